@@ -1,0 +1,163 @@
+//! Runs a command on every case of an input, in bounded memory, and prints in order.
+//!
+//! Small cases are answered side by side, a batch at a time, while the next batch is read. A large
+//! case has all the threads and all the memory to itself.
+
+use std::io::Write;
+use std::sync::{Mutex, PoisonError};
+
+use pursuit::Options;
+use pursuit::format::Case;
+use rayon::prelude::*;
+
+use crate::console;
+use crate::input::{Input, Timed};
+use crate::shared::Result;
+
+/// Above either of these, a case has enough parallel work of its own.
+const SMALL_VERTICES: usize = 4096;
+const SMALL_EDGES: usize = 1 << 16;
+
+/// The size of a batch for each thread: enough to outweigh a parallel call, few enough to stay cached.
+const BATCH_BYTES: u64 = 1 << 20;
+
+/// Roughly what a case and its answer take besides their edges.
+const CASE_BYTES: u64 = 1 << 10;
+
+/// A command that answers one case at a time.
+pub trait Command: Sync {
+    /// What the command wants to remember of a case, for a summary.
+    type Finding: Send;
+
+    fn answer(&self, case: Timed, options: Options, out: &mut dyn Write) -> Result<Self::Finding>;
+
+    /// Whether a case must run alone, because it is timed or its output has no bound.
+    fn runs_alone(&self) -> bool {
+        false
+    }
+}
+
+/// What follows a batch of small cases.
+enum Next {
+    MoreSmall,
+    Large(Timed),
+    End(Result<()>),
+}
+
+struct Limits {
+    /// The memory of one of the cases that run side by side.
+    share: u64,
+    batch: u64,
+}
+
+impl Limits {
+    /// Whether the case is small, and fits its share even on the hungriest engine.
+    fn admit(&self, case: &Case) -> bool {
+        let (vertices, edges) = (case.names().len(), case.listed_edges());
+        vertices <= SMALL_VERTICES
+            && edges <= SMALL_EDGES
+            && (64 * (vertices * vertices + 2 * edges) + (1 << 20)) as u64 <= self.share
+    }
+}
+
+pub fn run<C: Command>(
+    command: &C,
+    input: &mut Input,
+    out: &mut dyn Write,
+    mut found: impl FnMut(C::Finding),
+) -> Result<()> {
+    let (threads, memory) = (rayon::current_num_threads() as u64, input.memory_limit);
+    // Half of the memory is for solving. The rest holds two batches and the reader.
+    let share = if command.runs_alone() { 0 } else { memory / 2 / threads };
+    let limits = Limits { share, batch: (BATCH_BYTES * threads).min(memory / 16) };
+    let name = input.name.clone();
+    let answer = |timed: Timed, options: Options, out: &mut dyn Write| {
+        let number = timed.case.number();
+        command
+            .answer(timed, options, out)
+            .map_err(|failure| failure.at(format_args!("{name}: case {number}")))
+    };
+    let (mut batch, mut next) = read_batch(input, &limits);
+    loop {
+        let small =
+            |timed, out: &mut dyn Write| answer(timed, Options::new().memory_limit(share), out);
+        let (ahead, groups) = rayon::join(
+            || matches!(next, Next::MoreSmall).then(|| read_batch(input, &limits)),
+            || side_by_side(batch, small),
+        );
+        for group in groups {
+            out.write_all(&group.text)?;
+            group.findings.into_iter().for_each(&mut found);
+            group.end?;
+        }
+        out.flush()?;
+        match next {
+            Next::MoreSmall => {}
+            Next::Large(timed) => {
+                console::set_task(format_args!("solving case {}", timed.case.number()));
+                let left = memory.saturating_sub(timed.case.names().memory());
+                found(answer(
+                    timed,
+                    Options::new().memory_limit(left).progress(console::show_progress),
+                    out,
+                )?);
+                out.flush()?;
+            }
+            Next::End(result) => return result,
+        }
+        (batch, next) = ahead.unwrap_or_else(|| read_batch(input, &limits));
+    }
+}
+
+fn read_batch(input: &mut Input, limits: &Limits) -> (Vec<Timed>, Next) {
+    input.show_reading();
+    let (mut batch, mut bytes) = (Vec::new(), 0);
+    while bytes <= limits.batch {
+        match input.next() {
+            Some(Ok(timed)) if limits.admit(&timed.case) => {
+                bytes += CASE_BYTES + 8 * timed.case.listed_edges() as u64;
+                batch.push(timed);
+            }
+            Some(Ok(timed)) => return (batch, Next::Large(timed)),
+            Some(Err(failure)) => return (batch, Next::End(Err(failure))),
+            None => return (batch, Next::End(Ok(()))),
+        }
+    }
+    (batch, Next::MoreSmall)
+}
+
+/// Some cases in a row, and their answers up to the first failure.
+struct Group<T> {
+    cases: Vec<Timed>,
+    text: Vec<u8>,
+    findings: Vec<T>,
+    end: Result<()>,
+}
+
+fn side_by_side<T: Send>(
+    batch: Vec<Timed>,
+    answer: impl Fn(Timed, &mut dyn Write) -> Result<T> + Sync,
+) -> Vec<Group<T>> {
+    /// More groups balance the load better, and cost a lock each.
+    const GROUPS_A_THREAD: usize = 16;
+    let threads = rayon::current_num_threads();
+    let size = batch.len().div_ceil(threads * GROUPS_A_THREAD);
+    let mut cases = batch.into_iter();
+    let mut groups = Vec::new();
+    while cases.len() > 0 {
+        let cases = cases.by_ref().take(size).collect();
+        groups.push(Group { cases, text: Vec::new(), findings: Vec::new(), end: Ok(()) });
+    }
+    // One loop for each thread, not one task for each case: a thread that waits inside a solve
+    // steals tasks, and would start more cases than the memory is shared among.
+    let waiting = Mutex::new(groups.iter_mut());
+    let take = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
+    (0..threads).into_par_iter().for_each(|_| {
+        while let Some(Group { cases, text, findings, end }) = take() {
+            *end = cases
+                .drain(..)
+                .try_for_each(|case| answer(case, text).map(|finding| findings.push(finding)));
+        }
+    });
+    groups
+}

@@ -1,0 +1,149 @@
+//! Standard output, and the progress line that a terminal shows while a job is slow.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::ops::ControlFlow;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use pursuit::Progress;
+use serde::Serialize;
+
+use crate::shared::{Result, say};
+
+/// A job that is done sooner shows no progress.
+const DELAY: Duration = Duration::from_millis(600);
+const TICK: Duration = Duration::from_millis(100);
+
+struct Status {
+    /// What is being done. Nothing is shown while this is empty.
+    task: String,
+    progress: Option<Progress>,
+    quiet_since: Instant,
+    bar: Option<ProgressBar>,
+}
+
+impl Status {
+    fn draw(&mut self, began: Instant) {
+        if self.task.is_empty() || self.quiet_since.elapsed() < DELAY {
+            return;
+        }
+        let bar = self.bar.get_or_insert_with(|| {
+            let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}");
+            let bar = ProgressBar::new_spinner().with_elapsed(began.elapsed());
+            bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()))
+        });
+        bar.set_message(match self.progress {
+            Some(Progress { found, level: 0, .. }) => {
+                format!("{}: {} lost positions", self.task, HumanCount(found))
+            }
+            Some(Progress { found, level, .. }) => {
+                format!(
+                    "{}: {} lost positions, level {}",
+                    self.task,
+                    HumanCount(found),
+                    HumanCount(level)
+                )
+            }
+            None => self.task.clone(),
+        });
+        bar.tick();
+    }
+
+    fn hide(&mut self) {
+        self.quiet_since = Instant::now();
+        if let Some(bar) = self.bar.take() {
+            bar.finish_and_clear();
+        }
+    }
+}
+
+/// The status, if standard error is a terminal.
+fn status() -> Option<MutexGuard<'static, Status>> {
+    static STATUS: OnceLock<Option<Mutex<Status>>> = OnceLock::new();
+    let start = || {
+        let began = Instant::now();
+        let ticker = move || loop {
+            std::thread::sleep(TICK);
+            status().into_iter().for_each(|mut status| status.draw(began));
+        };
+        io::stderr().is_terminal().then_some(())?;
+        std::thread::Builder::new().spawn(ticker).ok()?;
+        Some(Mutex::new(Status {
+            task: String::new(),
+            progress: None,
+            quiet_since: began,
+            bar: None,
+        }))
+    };
+    STATUS
+        .get_or_init(start)
+        .as_ref()
+        .map(|status| status.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
+pub fn set_task(task: impl std::fmt::Display) {
+    if let Some(mut status) = status() {
+        (status.task, status.progress) = (task.to_string(), None);
+    }
+}
+
+/// Takes the progress line away until the next task.
+pub fn end_task() {
+    if let Some(mut status) = status() {
+        status.task.clear();
+        status.hide();
+    }
+}
+
+/// The progress callback for the library.
+pub fn show_progress(progress: Progress) -> ControlFlow<()> {
+    if let Some(mut status) = status() {
+        status.progress = Some(progress);
+    }
+    ControlFlow::Continue(())
+}
+
+/// Tells the user something that is not an error.
+pub fn note(text: impl std::fmt::Display) {
+    let mut status = status();
+    status.iter_mut().for_each(|status| status.hide());
+    say(format_args!("pursuit: {text}"));
+}
+
+/// Standard output, which clears the progress line first if they share a terminal.
+pub struct Stdout {
+    is_terminal: bool,
+}
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut status = status().filter(|_| self.is_terminal);
+        status.iter_mut().for_each(|status| status.hide());
+        io::stdout().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
+    }
+}
+
+/// Runs `command` with buffered standard output. What it wrote is printed even if it fails.
+pub fn with_stdout(command: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let mut out =
+        BufWriter::with_capacity(1 << 16, Stdout { is_terminal: io::stdout().is_terminal() });
+    let result = command(&mut out);
+    end_task();
+    let flushed = out.flush();
+    result.and(flushed.map_err(Into::into))
+}
+
+pub fn json_line(out: &mut dyn Write, value: &impl Serialize) -> Result<()> {
+    serde_json::to_writer(&mut *out, value).map_err(io::Error::from)?;
+    Ok(out.write_all(b"\n")?)
+}
+
+/// `3 edges`, `1 edge`, `12,000 edges`.
+pub fn counted(count: u64, one: &str, many: &str) -> String {
+    format!("{} {}", HumanCount(count), if count == 1 { one } else { many })
+}

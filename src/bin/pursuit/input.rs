@@ -1,0 +1,241 @@
+//! The flags that say what to read, and the cases that come of it.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use pursuit::format::{Case, Cause, Format, Instance, ReadError, ReadOptions, Reader, quote};
+use pursuit::{Position, Vertex};
+
+use crate::console;
+use crate::shared::{Failure, Result};
+
+/// A parser for a flag whose values are the names of `all`.
+pub fn one_of<T: Copy + Send + Sync + 'static>(
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    let find = move |text: String| {
+        all.iter().copied().find(|&item| name(item) == text).ok_or("unknown name")
+    };
+    PossibleValuesParser::new(all.iter().map(|&item| name(item))).try_map(find)
+}
+
+#[derive(clap::Args, Debug)]
+#[command(next_help_heading = "Input")]
+pub struct InputArgs {
+    /// The graph file, which may be gzipped; - or nothing for standard input
+    #[arg(help_heading = None)]
+    pub file: Option<PathBuf>,
+
+    /// The format of the file [default: found from its content]
+    #[arg(long, value_parser = one_of(Format::ALL, Format::name))]
+    format: Option<Format>,
+
+    /// The first row of a CSV file or edge list is a header [default: found from its content]
+    #[arg(long, conflicts_with = "no_header")]
+    header: bool,
+
+    /// The first row is an edge
+    #[arg(long)]
+    no_header: bool,
+
+    /// Add the reverse of every edge
+    #[arg(long)]
+    undirected: bool,
+
+    /// Turn every edge round
+    #[arg(long)]
+    reverse: bool,
+
+    /// Put a loop on every vertex, so that a player may stay
+    #[arg(long)]
+    allow_pass: bool,
+
+    /// Take only case K of the file, counting from 1
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..))]
+    case: Option<u64>,
+}
+
+#[derive(clap::Args, Debug)]
+pub struct StartArgs {
+    /// Bob's start, by its name in the file; replaces a start that the file gives
+    #[arg(long, value_name = "V", requires = "alice", allow_negative_numbers = true)]
+    bob: Option<String>,
+
+    /// Alice's start
+    #[arg(long, value_name = "V", requires = "bob", allow_negative_numbers = true)]
+    alice: Option<String>,
+}
+
+impl StartArgs {
+    /// The start that the flags give, or else the file.
+    pub fn resolve(&self, instance: &Instance) -> Result<Option<Position>> {
+        let (Some(bob), Some(alice)) = (&self.bob, &self.alice) else { return Ok(instance.start) };
+        let names = &instance.names;
+        let vertex = |flag: &str, name: &str| {
+            names.vertex(name).ok_or_else(|| {
+                let example = |place: usize| quote(&*names.name(Vertex(place as u32)));
+                let known = match names.len() {
+                    0 => "it has no vertices".to_owned(),
+                    count => format!(
+                        "its first is {} and its last is {}",
+                        example(0),
+                        example(count - 1)
+                    ),
+                };
+                Failure::Input(format!("{flag}: the graph has no vertex {}; {known}", quote(name)))
+            })
+        };
+        Ok(Some(Position::start(vertex("--bob", bob)?, vertex("--alice", alice)?)))
+    }
+}
+
+pub fn is_stdin(path: Option<&Path>) -> bool {
+    path.is_none_or(|path| path == Path::new("-"))
+}
+
+/// Opens a file or standard input, and gives the name for messages.
+pub fn open(path: Option<&Path>, waiting_for: &str) -> Result<(String, Box<dyn Read + Send>)> {
+    let Some(path) = path.filter(|_| !is_stdin(path)) else {
+        if io::stdin().is_terminal() {
+            console::note(format_args!(
+                "waiting for {waiting_for} on standard input; end it with Ctrl-D, or see pursuit --help"
+            ));
+        }
+        return Ok(("standard input".to_owned(), Box::new(io::stdin())));
+    };
+    let name: String = path
+        .to_string_lossy()
+        .chars()
+        .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.into() })
+        .collect();
+    if path.is_dir() {
+        return Err(Failure::Input(format!("{name}: expected a file, found a directory")));
+    }
+    match File::open(path) {
+        Ok(file) => Ok((name, Box::new(file))),
+        Err(error) => Err(Failure::Input(format!("{name}: cannot open: {error}"))),
+    }
+}
+
+pub fn read_failure(name: &str, error: ReadError) -> Failure {
+    match &error.cause {
+        Cause::Limit(limit) => {
+            let failure = Failure::from(limit.clone());
+            error
+                .case
+                .into_iter()
+                .fold(failure, |failure, case| failure.at(format_args!("case {case}")))
+                .at(name)
+        }
+        _ => Failure::Input(error.to_string()).at(name),
+    }
+}
+
+/// A case, and how long reading it took.
+pub struct Timed {
+    pub case: Case,
+    pub read_time: Duration,
+}
+
+/// The cases that the user asked for.
+pub struct Input {
+    pub name: String,
+    pub memory_limit: u64,
+    reader: Reader<'static>,
+    only: Option<u64>,
+    seen: u64,
+    opening_time: Duration,
+    is_typed: bool,
+    /// A case that was read ahead.
+    held: Option<Timed>,
+}
+
+impl Input {
+    pub fn open(args: &InputArgs, memory_limit: u64) -> Result<Self> {
+        let options = ReadOptions::new()
+            .format(args.format)
+            .header((args.header || args.no_header).then_some(args.header))
+            .undirected(args.undirected)
+            .reverse(args.reverse)
+            .allow_pass(args.allow_pass)
+            .memory_limit(memory_limit);
+        let (name, file) = open(args.file.as_deref(), "a graph")?;
+        let is_typed = is_stdin(args.file.as_deref()) && io::stdin().is_terminal();
+        let began = Instant::now();
+        let reader = Reader::new(file, options).map_err(|error| read_failure(&name, error))?;
+        Ok(Self {
+            name,
+            memory_limit,
+            reader,
+            only: args.case,
+            seen: 0,
+            opening_time: began.elapsed(),
+            is_typed,
+            held: None,
+        })
+    }
+
+    pub fn format(&self) -> Format {
+        self.reader.format()
+    }
+
+    /// Fails unless there is at most one case, which `flag` needs.
+    pub fn require_one_case(&mut self, flag: &str) -> Result<()> {
+        self.show_reading();
+        let first = self.next().transpose()?;
+        if self.next().transpose()?.is_some() {
+            let why =
+                format!("{flag} needs one graph, and there are several; choose one with --case K");
+            return Err(Failure::Input(why).at(&self.name));
+        }
+        self.held = first;
+        Ok(())
+    }
+
+    pub fn show_reading(&self) {
+        if !self.is_typed {
+            console::set_task(format_args!("reading {}, case {}", self.name, self.seen + 1));
+        }
+    }
+}
+
+impl Iterator for Input {
+    type Item = Result<Timed>;
+
+    fn next(&mut self) -> Option<Result<Timed>> {
+        if let Some(held) = self.held.take() {
+            return Some(Ok(held));
+        }
+        while self.only.is_none_or(|only| self.seen < only) {
+            let began = Instant::now();
+            let case = match self.reader.next() {
+                Some(Ok(case)) => case,
+                Some(Err(error)) => {
+                    self.only = None;
+                    return Some(Err(read_failure(&self.name, error)));
+                }
+                None => {
+                    let (only, has) =
+                        (self.only.take()?, console::counted(self.seen, "case", "cases"));
+                    return Some(Err(Failure::Input(format!(
+                        "{}: there is no case {only}, only {has}",
+                        self.name
+                    ))));
+                }
+            };
+            self.seen += 1;
+            if self.only.is_none_or(|only| only == self.seen) {
+                case.notes()
+                    .iter()
+                    .for_each(|note| console::note(format_args!("{}: {note}", self.name)));
+                let read_time = began.elapsed() + std::mem::take(&mut self.opening_time);
+                return Some(Ok(Timed { case, read_time }));
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,85 @@
+//! Why a program ends early, and with which exit code.
+
+use std::fmt::Display;
+use std::io;
+
+use pursuit::Error;
+
+pub type Result<T> = std::result::Result<T, Failure>;
+
+#[derive(Debug)]
+pub enum Failure {
+    /// A check found a fault.
+    #[allow(dead_code, reason = "only `pursuit` has checks")]
+    Check(String),
+    /// Bad input or usage.
+    Input(String),
+    /// Memory, threads or disk space ran out.
+    Resources(String),
+    /// The reader of our output has all it wants.
+    ClosedPipe,
+}
+
+impl Failure {
+    pub fn code(&self) -> u8 {
+        match self {
+            Self::ClosedPipe => 0,
+            Self::Check(_) => 1,
+            Self::Input(_) => 2,
+            Self::Resources(_) => 3,
+        }
+    }
+
+    pub fn message(&self) -> Option<&str> {
+        match self {
+            Self::Check(text) | Self::Input(text) | Self::Resources(text) => Some(text),
+            Self::ClosedPipe => None,
+        }
+    }
+
+    /// Puts the place of the failure in front of its message.
+    pub fn at(mut self, place: impl Display) -> Self {
+        if let Self::Check(text) | Self::Input(text) | Self::Resources(text) = &mut self {
+            *text = format!("{place}: {text}");
+        }
+        self
+    }
+
+    /// Adds what to try, if memory or threads ran out.
+    pub fn advise(mut self, advice: &str) -> Self {
+        if let Self::Resources(text) = &mut self
+            && text.contains("out of memory")
+        {
+            *text = format!("{text}; {advice}");
+        }
+        self
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::OutOfMemory { limit: None, .. } => Self::Resources(format!(
+                "{error}; raise ulimit -v or use a machine with more memory"
+            )),
+            Error::OutOfMemory { .. } => Self::Resources(format!(
+                "{error}; raise --memory-limit or ulimit -v, or use a machine with more memory"
+            )),
+            Error::Threads(_) => Self::Resources(format!("{error}; try a lower --threads")),
+            _ => Self::Input(error.to_string()),
+        }
+    }
+}
+
+/// For errors in writing. Those in reading come as `ReadError`.
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        use io::ErrorKind::*;
+        let message = format!("cannot write: {error}");
+        match error.kind() {
+            BrokenPipe => Self::ClosedPipe,
+            StorageFull | QuotaExceeded | FileTooLarge | OutOfMemory => Self::Resources(message),
+            _ => Self::Input(message),
+        }
+    }
+}

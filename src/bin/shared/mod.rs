@@ -1,0 +1,46 @@
+//! What both programs share: exit codes, resource flags, and files that appear whole.
+
+mod failure;
+mod resources;
+mod whole_file;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::CommandFactory;
+pub use failure::{Failure, Result};
+pub use resources::Resources;
+pub use whole_file::{on_interrupt, write_whole};
+
+/// Writes a line to standard error. A closed standard error is no reason to panic.
+pub fn say(text: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+/// Reports how `program` ended, and gives its exit code.
+pub fn exit(program: &str, result: Result<()>) -> ExitCode {
+    let Err(failure) = result else { return ExitCode::SUCCESS };
+    if let Some(message) = failure.message() {
+        say(format_args!("{program}: {message}"));
+    }
+    ExitCode::from(failure.code())
+}
+
+pub fn print_completions<Cli: CommandFactory>(shell: clap_complete::Shell) -> Result<()> {
+    // The generator panics on a failed write, so it gets a buffer.
+    let (mut command, mut script) = (Cli::command(), Vec::new());
+    let name = command.get_name().to_owned();
+    clap_complete::generate(shell, &mut command, name, &mut script);
+    Ok(io::stdout().write_all(&script)?)
+}
+
+/// The seed to use. One that was not given is drawn and reported, so that the run can be repeated.
+pub fn seed_or_fresh(seed: Option<u64>, program: &str) -> u64 {
+    use std::hash::{BuildHasher, RandomState};
+    seed.unwrap_or_else(|| {
+        // Short enough to copy by eye.
+        let seed = RandomState::new().hash_one(0) % 1_000_000_000;
+        say(format_args!("{program}: --seed {seed}"));
+        seed
+    })
+}

@@ -1,0 +1,78 @@
+//! The flags for threads and memory.
+
+use std::num::NonZeroUsize;
+
+use pursuit::{Error, memory};
+
+use super::Result;
+
+#[derive(clap::Args, Debug)]
+#[command(next_help_heading = "Resources")]
+pub struct Resources {
+    /// Worker threads [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    threads: Option<u16>,
+
+    /// Stop with exit 3 rather than use more, such as 200M or 8G [default: what is available]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    memory_limit: Option<u64>,
+}
+
+impl Resources {
+    /// Starts the global pool, with this thread in it, and returns the memory limit in bytes.
+    pub fn start(&self) -> Result<u64> {
+        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let threads = self.threads.map_or_else(cores, usize::from);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread();
+        pool.build_global().map_err(|_| Error::Threads(threads))?;
+        if memory::address_space().is_some() {
+            // The allocator reserves address space for each thread on its first use.
+            rayon::broadcast(|_| std::hint::black_box(Box::new(0)));
+        }
+        Ok(match self.memory_limit {
+            Some(limit) => limit.min(memory::address_space().unwrap_or(u64::MAX)),
+            None => memory::available(),
+        })
+    }
+}
+
+/// A number with an optional K, M, G or T, in powers of 1024.
+fn parse_size(text: &str) -> std::result::Result<u64, String> {
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = unit.to_ascii_uppercase();
+    let unit = unit
+        .strip_suffix("IB")
+        .filter(|prefix| !prefix.is_empty())
+        .or(unit.strip_suffix('B'))
+        .unwrap_or(&unit);
+    let power = ["", "K", "M", "G", "T"].iter().position(|&prefix| prefix == unit);
+    let bytes = power
+        .zip(number.trim().parse::<f64>().ok())
+        .map(|(power, number)| number * (1u64 << (10 * power)) as f64);
+    bytes
+        .filter(|&bytes| bytes >= 1.0)
+        .map(|bytes| bytes as u64)
+        .ok_or("expected a size such as 200M or 8G".to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse_size;
+
+    #[test]
+    fn sizes_are_read_as_people_write_them() {
+        let good = [
+            ("200M", 200 << 20),
+            ("8g", 8 << 30),
+            ("1.5 GiB", 3 << 29),
+            ("64kB", 65536),
+            ("900", 900),
+        ];
+        for (text, bytes) in good {
+            assert_eq!(parse_size(text), Ok(bytes));
+        }
+        for text in ["", "M", "0", "-1G", "1X", "1e9", "inf", "1iB"] {
+            assert!(parse_size(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! What can go wrong while building or solving a graph.
+
+use crate::memory::Bytes;
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a graph could not be built, solved or probed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An edge or a position names a vertex that the graph does not have.
+    #[error("no vertex {vertex} in a graph of {vertices} vertices numbered from 0")]
+    NoSuchVertex {
+        /// The vertex that was named.
+        vertex: u32,
+        /// How many vertices the graph has.
+        vertices: usize,
+    },
+    /// A fixed limit of the library was passed.
+    #[error("more than {limit} {what}, which is the limit")]
+    TooLarge {
+        /// What there were too many of.
+        what: &'static str,
+        /// How many are allowed.
+        limit: u64,
+    },
+    /// The job would pass the memory limit, or the system refused an allocation.
+    #[error("out of memory: needs at least {}, {}", Bytes(*needed), shortage(*limit))]
+    OutOfMemory {
+        /// Bytes in use plus the request that failed. The whole job may need more.
+        needed: u64,
+        /// The limit that would be passed, or `None` when the system refused first.
+        limit: Option<u64>,
+    },
+    /// The system would not start the worker threads.
+    #[error("cannot start {0} threads")]
+    Threads(usize),
+    /// The progress callback asked to stop.
+    #[error("cancelled")]
+    Cancelled,
+}
+
+fn shortage(limit: Option<u64>) -> String {
+    match limit {
+        Some(limit) => format!("over the limit of {}", Bytes(limit)),
+        None => "which the system refused".to_owned(),
+    }
+}

@@ -1,0 +1,124 @@
+//! From bytes as people store them to plain text: gzip, UTF-16, line ends and exotic spaces.
+
+use std::io::{self, Cursor, Read};
+
+use encoding_rs::{UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::read::MultiGzDecoder;
+
+use super::error::{Cause, ReadError, Result};
+
+pub(super) type Input<'a> = Box<dyn Read + Send + 'a>;
+
+/// Kinds of file that users may hand us by mistake, by their first bytes.
+const FOREIGN: [(&[u8], &str); 8] = [
+    (b"PK\x03\x04", "a zip archive or a spreadsheet; unpack it, or save it as CSV"),
+    (b"\xd0\xcf\x11\xe0", "a spreadsheet; save it as CSV"),
+    (b"\xfd7zXZ", "an xz archive; unpack it first"),
+    (b"\x28\xb5\x2f\xfd", "a zstd archive; unpack it first"),
+    (b"BZh91AY&", "a bzip2 archive; unpack it first"),
+    (b"\x1f\x8b", "gzipped twice; unpack it first"),
+    (b"\xff\xfe\0\0", "UTF-32 text; save it as UTF-8"),
+    (b"\0\0\xfe\xff", "UTF-32 text; save it as UTF-8"),
+];
+
+/// Takes off gzip and UTF-16, as the first bytes ask.
+pub(super) fn open(input: Input<'_>) -> Result<Input<'_>> {
+    let (mut head, mut input) = peek(input)?;
+    if head.starts_with(b"\x1f\x8b") {
+        (head, input) = peek(Box::new(Gzip(MultiGzDecoder::new(input))))?;
+    }
+    if let Some((_, kind)) = FOREIGN.iter().find(|(magic, _)| head.starts_with(magic)) {
+        return Err(ReadError::unsupported(1, format!("the input is {kind}")));
+    }
+    // Without a byte order mark, UTF-16 shows in the zero half of each ASCII character.
+    let encoding = match head[..] {
+        [0xff, 0xfe, ..] | [9..0x7f, 0, 9..0x7f, 0, ..] => UTF_16LE,
+        [0xfe, 0xff, ..] | [0, 9..0x7f, 0, 9..0x7f, ..] => UTF_16BE,
+        _ => return Ok(input),
+    };
+    Ok(Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(input)))
+}
+
+fn peek(mut input: Input<'_>) -> Result<(Vec<u8>, Input<'_>)> {
+    const HEAD: u64 = 8;
+    let mut head = Vec::new();
+    input
+        .by_ref()
+        .take(HEAD)
+        .read_to_end(&mut head)
+        .map_err(|error| ReadError::at(1, Cause::Io(error)))?;
+    // A terminal signals its end only once, so do not ask again.
+    let rest = if head.len() < HEAD as usize { Box::new(io::empty()) } else { input };
+    Ok((head.clone(), Box::new(Cursor::new(head).chain(rest))))
+}
+
+/// Says in its errors that they are about gzip.
+struct Gzip<R>(MultiGzDecoder<R>);
+
+impl<R: Read> Read for Gzip<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => io::Error::other("the gzip stream is truncated"),
+            io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData => {
+                io::Error::other(format!("the gzip stream is damaged: {error}"))
+            }
+            _ => error,
+        })
+    }
+}
+
+/// Rewrites `text` in place and returns its new length. Every line end becomes `\n`, a no-break
+/// space becomes a space, and byte order marks go, also those that concatenation left inside.
+pub(super) fn normalize(text: &mut [u8]) -> usize {
+    if text.is_ascii() && memchr::memchr(b'\r', text).is_none() {
+        return text.len();
+    }
+    let (mut from, mut to) = (0, 0);
+    while from < text.len() {
+        let (length, replacement) = match text[from..] {
+            [byte @ (0..b'\r' | 0x0e..0x80), ..] => (1, Some(byte)),
+            // Twice converted line ends are common enough.
+            [b'\r', b'\r', b'\n', ..] => (3, Some(b'\n')),
+            [b'\r', b'\n', ..] => (2, Some(b'\n')),
+            [b'\r', ..] => (1, Some(b'\n')),
+            [0xef, 0xbb, 0xbf, ..] => (3, None),
+            [0xe2, 0x80, 0x87 | 0xaf, ..] => (3, Some(b' ')),
+            [0xc2, 0xa0, ..] => (2, Some(b' ')),
+            // On its own, this is the no-break space of Windows-1252.
+            [0xa0, ..] => (1, Some(b' ')),
+            _ => {
+                let length = character_length(&text[from..]);
+                text.copy_within(from..from + length, to);
+                (from, to) = (from + length, to + length);
+                continue;
+            }
+        };
+        if let Some(byte) = replacement {
+            text[to] = byte;
+            to += 1;
+        }
+        from += length;
+    }
+    to
+}
+
+/// The length of the first character, or 1 if that is not UTF-8.
+fn character_length(text: &[u8]) -> usize {
+    let first = text[..text.len().min(4)].utf8_chunks().next();
+    first.and_then(|chunk| chunk.valid().chars().next()).map_or(1, char::len_utf8)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn normalizing_keeps_other_characters_whole() {
+        // The second byte of "à" is the no-break space of Windows-1252.
+        let mut text = "\u{feff}à\u{a0}b\r\nc\rd\u{202f}€\r\r\n".as_bytes().to_vec();
+        text.extend(b"x\xa0\xe9");
+        let length = normalize(&mut text);
+        assert_eq!(text[..length], ["à b\nc\nd €\n".as_bytes(), b"x \xe9"].concat());
+    }
+}

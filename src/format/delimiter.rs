@@ -1,0 +1,129 @@
+//! Finding what separates the cells of a table.
+
+use super::edges::is_comment;
+use super::error::{ReadError, Result};
+use super::header::titled_columns;
+use super::words::{is_decimal, is_number, words};
+
+pub(super) const DELIMITERS: [u8; 3] = [b'\t', b';', b','];
+
+/// A header is looked for this far down.
+pub(super) const TITLE_LINES: usize = 20;
+
+const SAMPLE_LINES: usize = 200;
+
+/// Cells of a line that are looked at.
+const SAMPLE_CELLS: usize = 256;
+
+/// The delimiter of a line `sep=;`, which spreadsheets understand.
+pub(super) fn declared(line: &[u8]) -> Option<u8> {
+    match line.split_at_checked(4)? {
+        (key, &[delimiter]) if key.eq_ignore_ascii_case(b"sep=") => Some(delimiter),
+        (key, []) if key.eq_ignore_ascii_case(b"sep=") => Some(b'\t'),
+        _ => None,
+    }
+}
+
+/// Whether a line of a table is a comment. `#rust,#go` is not: it is an edge between hashtags.
+pub(super) fn is_remark(line: &[u8]) -> bool {
+    is_comment(line)
+        && (line.get(1).is_none_or(|&next| next.is_ascii_whitespace() || next == line[0])
+            || !line.iter().any(|byte| DELIMITERS.contains(byte)))
+}
+
+/// A cell without the spaces around it, and without quotes that those spaces hid from the parser.
+pub(super) fn clean(cell: &[u8]) -> &[u8] {
+    match cell.trim_ascii() {
+        [b'"', inner @ .., b'"'] if cell[0] != b'"' => inner.trim_ascii(),
+        trimmed => trimmed,
+    }
+}
+
+/// A rough split of one line, good enough to recognise a table.
+fn cells(line: &[u8], delimiter: u8) -> Vec<&[u8]> {
+    let mut quoted = false;
+    let splits = move |&byte: &u8| {
+        quoted ^= byte == b'"';
+        byte == delimiter && !quoted
+    };
+    line.split(splits).take(SAMPLE_CELLS).map(<[u8]>::trim_ascii).collect()
+}
+
+fn sample(text: &[u8]) -> Vec<&[u8]> {
+    let lines = text.split(|&byte| byte == b'\n');
+    let has_data = |line: &&[u8]| !line.trim_ascii().is_empty() && !is_remark(line.trim_ascii());
+    lines.filter(has_data).take(SAMPLE_LINES).collect()
+}
+
+/// The delimiter under which one of the first lines is a header.
+pub(super) fn of_header(text: &[u8]) -> Option<u8> {
+    let lines = sample(text);
+    (0..lines.len().min(TITLE_LINES)).find_map(|index| {
+        DELIMITERS.into_iter().find(|&delimiter| {
+            let below = lines.get(index + 1).map(|line| cells(line, delimiter));
+            titled_columns(&cells(lines[index], delimiter), &below.unwrap_or_default()).is_some()
+        })
+    })
+}
+
+/// The delimiter of the table that starts on `line`, or `None` if the text is no table.
+pub(super) fn find(text: &[u8], line: u64) -> Result<Option<u8>> {
+    if let Some(delimiter) = of_header(text) {
+        return Ok(Some(delimiter));
+    }
+    let lines = sample(text);
+    let split = |delimiter| {
+        let rows: Vec<_> = lines.iter().map(|line| cells(line, delimiter)).collect();
+        let pairs =
+            rows.iter().filter(|row| row.iter().filter(|cell| !cell.is_empty()).count() > 1);
+        // In a damaged table most rows are still whole.
+        (2 * pairs.count() >= rows.len().max(1)).then_some((delimiter, rows))
+    };
+    let mut tables: Vec<_> = DELIMITERS.into_iter().filter_map(split).collect();
+    let mut prefer = |good: fn(&[Vec<&[u8]>]) -> bool| {
+        if tables.iter().any(|(_, rows)| good(rows)) {
+            tables.retain(|(_, rows)| good(rows));
+        }
+    };
+    prefer(|rows| rows.iter().all(|row| row.len() == rows[0].len()));
+    // The wrong delimiter leaves the right one in the first cell.
+    prefer(|rows| {
+        rows.iter().any(|row| {
+            row[0].starts_with(b"\"") || !row[0].iter().any(|byte| DELIMITERS.contains(byte))
+        })
+    });
+    match tables[..] {
+        [] => Ok(None),
+        [(delimiter, _)] => Ok(Some(delimiter)),
+        _ => Err(ReadError::ambiguous(line, UNCLEAR_DELIMITER)),
+    }
+}
+
+const UNCLEAR_DELIMITER: &str = "ambiguous input: more than one of comma, semicolon and tab could \
+    separate the cells; put a header such as source;target, or a line sep=; above them";
+
+/// Whether text that `delimiter` splits is an edge list all the same: its first cell holds both
+/// vertices, and the delimiter is part of a weight or an attribute. `None` if it could be either.
+pub(super) fn is_edge_list(text: &[u8], delimiter: u8) -> Option<bool> {
+    let rows: Vec<_> = sample(text).into_iter().map(|line| cells(line, delimiter)).collect();
+    let all = |holds: &dyn Fn(&[&[u8]]) -> bool| rows.iter().all(|row| holds(row));
+    let has_attributes = |row: &[&[u8]]| words(row[0]).nth(2).is_some_and(|word| word[0] == b'{');
+    let two_numbers =
+        |row: &[&[u8]]| words(row[0]).take(2).filter(|word| is_number(word)).count() == 2;
+    let numeric = |row: &[&[u8]]| row.iter().take(2).all(|cell| words(cell).all(is_number));
+    if rows.iter().any(|row| has_attributes(row))
+        || all(&two_numbers)
+        || delimiter == b'\t' && all(&numeric)
+    {
+        return Some(true);
+    }
+    let split_weight = |row: &[&[u8]]| {
+        let weight = if delimiter == b',' {
+            words(row[0]).nth(2)
+        } else {
+            words(row[0]).nth(1).and(row.get(1).copied())
+        };
+        row.len() == 2 && weight.is_some_and(is_decimal) && is_decimal(row[1])
+    };
+    (!all(&split_weight)).then_some(false)
+}

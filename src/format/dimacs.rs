@@ -1,0 +1,81 @@
+//! DIMACS shortest-path and colouring files, and PACE's treewidth files.
+
+use super::case::Case;
+use super::counted::{Counted, value};
+use super::error::{END_OF_INPUT, ReadError, Result, quote};
+use super::source::Source;
+use super::words::{Wanted, found, no_more, words};
+
+const PROBLEM_LINE: &str = "a problem line such as p edge 5 7";
+
+#[derive(Clone, Copy, PartialEq)]
+enum Problem {
+    /// `a from to weight`, directed.
+    Paths,
+    /// `e one other`, undirected.
+    Colouring,
+    /// `one other`, undirected.
+    Treewidth,
+}
+
+pub(super) fn is_comment(line: &[u8]) -> bool {
+    matches!(line, [b'c' | b'C', ..])
+}
+
+pub(super) fn read(source: &mut Source) -> Result<Case> {
+    let (problem, mut edges) = problem_line(source)?;
+    while let Some((line, text)) = source.next_line()? {
+        if is_comment(text) {
+            continue;
+        }
+        let mut words = words(text);
+        if problem != Problem::Treewidth {
+            let (letter, form) = if problem == Problem::Paths {
+                (b'a', "an arc, a u v w")
+            } else {
+                (b'e', "an edge, e u v")
+            };
+            match words.next() {
+                Some([first]) if first.eq_ignore_ascii_case(&letter) => {}
+                // The weight of a vertex.
+                Some(b"n" | b"N") if problem == Problem::Colouring => continue,
+                _ => return Err(ReadError::expected(line, form, quote(text))),
+            }
+        }
+        edges.add(&mut words, line)?;
+        if let Some(weight) = (problem != Problem::Treewidth).then(|| words.next()).flatten() {
+            value(Some(weight), line)?;
+        }
+        no_more(words.next(), line)?;
+    }
+    edges.finish(problem != Problem::Paths, source)
+}
+
+fn problem_line(source: &mut Source) -> Result<(Problem, Counted)> {
+    let budget = source.budget().clone();
+    while let Some((line, text)) = source.next_line()? {
+        if is_comment(text) {
+            continue;
+        }
+        let mut words = words(text);
+        if !matches!(words.next(), Some(b"p" | b"P")) {
+            return Err(ReadError::expected(line, PROBLEM_LINE, quote(text)));
+        }
+        let name = words.next();
+        let problem = match name.map(<[u8]>::to_ascii_lowercase).as_deref() {
+            Some(b"sp") => Problem::Paths,
+            Some(b"edge" | b"edges" | b"col") => Problem::Colouring,
+            Some(b"tw") => Problem::Treewidth,
+            _ => {
+                let why =
+                    format!("the DIMACS problem {} is not read, only sp, edge and tw", found(name));
+                return Err(ReadError::unsupported(line, why));
+            }
+        };
+        let vertices = Wanted::VERTICES.parse(words.next(), line)?;
+        let edges = Wanted::EDGES.parse(words.next(), line)?;
+        no_more(words.next(), line)?;
+        return Ok((problem, Counted::new(vertices, edges, line, &budget)));
+    }
+    Err(ReadError::expected(source.last_line(), PROBLEM_LINE, END_OF_INPUT))
+}

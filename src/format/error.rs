@@ -1,0 +1,118 @@
+//! Errors that name a place in the input and a cause.
+
+use std::fmt;
+
+use crate::Error;
+
+pub(super) type Result<T, E = ReadError> = std::result::Result<T, E>;
+
+/// Characters of the user's text that a message shows.
+const QUOTED_CHARS: usize = 40;
+
+/// Why input could not be read, and where.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct ReadError {
+    /// The line, from 1. It is `None` when no one line is at fault.
+    pub line: Option<u64>,
+    /// The case, from 1, in a format that has several.
+    pub case: Option<u64>,
+    /// What went wrong.
+    pub cause: Cause,
+}
+
+/// What went wrong in reading.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The input breaks the rules of its format.
+    #[error("expected {expected}, found {found}")]
+    Malformed {
+        /// What the format asks for here.
+        expected: String,
+        /// What stands there, as [`quote`] shows it, or a description such as the end of the input.
+        found: String,
+    },
+    /// The input is of a kind that is not read. The text names it.
+    #[error("{0}")]
+    Unsupported(String),
+    /// The input can be read in several ways. The text names them.
+    #[error("{0}")]
+    Ambiguous(String),
+    /// The input could not be fetched or decompressed.
+    #[error(transparent)]
+    Io(std::io::Error),
+    /// The input passes a limit.
+    #[error(transparent)]
+    Limit(Error),
+}
+
+impl ReadError {
+    pub(super) fn at(line: u64, cause: Cause) -> Self {
+        Self { line: Some(line), case: None, cause }
+    }
+
+    pub(super) fn expected(
+        line: u64,
+        expected: impl Into<String>,
+        found: impl Into<String>,
+    ) -> Self {
+        Self::at(line, Cause::Malformed { expected: expected.into(), found: found.into() })
+    }
+
+    pub(super) fn unsupported(line: u64, what: impl Into<String>) -> Self {
+        Self::at(line, Cause::Unsupported(what.into()))
+    }
+
+    pub(super) fn ambiguous(line: u64, readings: impl Into<String>) -> Self {
+        Self::at(line, Cause::Ambiguous(readings.into()))
+    }
+
+    pub(super) fn in_case(self, case: u64) -> Self {
+        Self { case: Some(case), ..self }
+    }
+}
+
+impl From<Error> for ReadError {
+    fn from(error: Error) -> Self {
+        Self { line: None, case: None, cause: Cause::Limit(error) }
+    }
+}
+
+impl fmt::Display for ReadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.line, self.case) {
+            (Some(line), Some(case)) => write!(f, "line {line}, case {case}: ")?,
+            (Some(line), None) => write!(f, "line {line}: ")?,
+            (None, Some(case)) => write!(f, "case {case}: ")?,
+            (None, None) => {}
+        }
+        self.cause.fmt(f)
+    }
+}
+
+impl std::error::Error for ReadError {}
+
+pub(super) const END_OF_INPUT: &str = "the end of the input";
+pub(super) const END_OF_LINE: &str = "the end of the line";
+
+/// The user's text, fit for a message: in quotes, cut short, and with control characters escaped.
+pub fn quote(text: impl AsRef<[u8]>) -> String {
+    let text = text.as_ref();
+    let text = String::from_utf8_lossy(&text[..text.len().min(4 * QUOTED_CHARS + 1)]);
+    let shown: String = text.chars().take(QUOTED_CHARS).collect();
+    let more = if shown.len() < text.len() { "..." } else { "" };
+    format!("{shown:?}{more}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quoted_text_is_short_and_harmless() {
+        assert_eq!(quote("a\u{1b}[2J\n\"é"), r#""a\u{1b}[2J\n\"é""#);
+        assert_eq!(quote("é".repeat(500)), format!("\"{}\"...", "é".repeat(40)));
+        assert_eq!(quote("x".repeat(40)), format!("\"{}\"", "x".repeat(40)));
+    }
+}

@@ -1,0 +1,185 @@
+//! A stream of whole numbers, scanned in parallel.
+//!
+//! Each chunk is cut into pieces at spaces, and each piece becomes an array of numbers with no
+//! regard to what they mean. A word that is not a number becomes a marker. Its text and line are
+//! looked up only if a message needs them.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::error::{END_OF_INPUT, ReadError, Result, quote};
+use super::source::Source;
+use super::words::{number, words};
+use crate::bits::ones;
+use crate::memory::List;
+
+/// Stands for a word that is not a number, or too large a one. No format allows this value.
+const BAD: u32 = u32::MAX;
+
+/// Among digits and spaces, only the digits have this bit.
+const DIGIT_BITS: u64 = 0x1010_1010_1010_1010;
+
+struct Piece {
+    text: Range<usize>,
+    /// Room for as many numbers as the text could hold, of which the first `count` are used.
+    numbers: List<u32>,
+    count: usize,
+}
+
+pub(super) struct Scanner<'a> {
+    pub(super) source: Source<'a>,
+    /// Pieces beyond those of this chunk are empty, and kept for their memory.
+    pieces: Vec<Piece>,
+    piece: usize,
+    next: usize,
+}
+
+impl<'a> Scanner<'a> {
+    pub(super) fn new(mut source: Source<'a>) -> Self {
+        source.split_lines = true;
+        Self { source, pieces: Vec::new(), piece: 0, next: 0 }
+    }
+
+    /// Some of the next numbers: at least one, unless the input has ended.
+    #[inline]
+    pub(super) fn peek(&mut self) -> Result<&[u32]> {
+        loop {
+            match self.pieces.get(self.piece) {
+                Some(piece) if self.next < piece.count => break,
+                Some(_) => (self.piece, self.next) = (self.piece + 1, 0),
+                None => {
+                    if !self.scan_chunk()? {
+                        return Ok(&[]);
+                    }
+                }
+            }
+        }
+        let piece = &self.pieces[self.piece];
+        Ok(&piece.numbers[self.next..piece.count])
+    }
+
+    /// Moves past `count` of the numbers that `peek` gave.
+    pub(super) fn skip(&mut self, count: usize) {
+        self.next += count;
+    }
+
+    /// The error for the number that `peek` last gave first, or for the end of the input.
+    pub(super) fn unexpected(&self, expected: String) -> ReadError {
+        let chunk = self.source.chunk();
+        let piece = self.pieces.get(self.piece);
+        match piece.and_then(|piece| words(&chunk[piece.text.clone()]).nth(self.next)) {
+            Some(word) => {
+                let line = self.source.line_at(word.as_ptr().addr() - chunk.as_ptr().addr());
+                ReadError::expected(line, expected, quote(word))
+            }
+            None => ReadError::expected(self.source.last_line(), expected, END_OF_INPUT),
+        }
+    }
+
+    fn scan_chunk(&mut self) -> Result<bool> {
+        if self.source.unread()?.is_empty() {
+            return Ok(false);
+        }
+        let texts = self.source.take_pieces(|byte| byte.is_ascii_whitespace());
+        self.pieces.iter_mut().for_each(|piece| piece.count = 0);
+        let (used, budget) = (texts.len(), self.source.budget());
+        for (index, text) in texts.into_iter().enumerate() {
+            if index == self.pieces.len() {
+                self.pieces.push(Piece { text: 0..0, numbers: budget.list(), count: 0 });
+            }
+            let piece = &mut self.pieces[index];
+            if piece.numbers.len() < text.len().div_ceil(2) {
+                piece.numbers = budget.zeroed(text.len() / 2 + 64)?;
+            }
+            piece.text = text;
+        }
+        let chunk = self.source.chunk();
+        let scan =
+            |piece: &mut Piece| piece.count = scan(&chunk[piece.text.clone()], &mut piece.numbers);
+        match &mut self.pieces[..used] {
+            [piece] => scan(piece),
+            pieces => pieces.par_iter_mut().for_each(scan),
+        }
+        (self.piece, self.next) = (0, 0);
+        Ok(true)
+    }
+}
+
+/// Writes one value for each word of `text`, and returns how many.
+fn scan(text: &[u8], numbers: &mut [u32]) -> usize {
+    let is_plain =
+        |&byte: &u8| byte.is_ascii_digit() | (byte == b' ') | (byte == b'\n') | (byte == b'\t');
+    let (mut done, mut count) = (0, 0);
+    // No early exit, so that the test is vectorized.
+    if text.iter().fold(true, |plain, byte| plain & is_plain(byte)) {
+        (done, count) = scan_plain(text, numbers);
+    }
+    for word in words(&text[done..]) {
+        numbers[count] = number(word).unwrap_or(BAD);
+        count += 1;
+    }
+    count
+}
+
+/// For text of digits and spaces only: finds the starts of words 64 bytes at a time, and converts
+/// up to eight digits at once. Stops short of the end, and returns the bytes and words it has done.
+fn scan_plain(text: &[u8], numbers: &mut [u32]) -> (usize, usize) {
+    let (mut at, mut count, mut in_word) = (0, 0, 0);
+    while let Some(window) = text[at..].first_chunk::<{ 64 + 8 }>() {
+        let eight = |start: usize| u64::from_le_bytes(std::array::from_fn(|i| window[start + i]));
+        let digits = (0..8).fold(0, |digits, part| {
+            // The multiplication gathers one bit of each byte in the top byte.
+            let bits = (eight(8 * part) & DIGIT_BITS).wrapping_mul(0x0010_2040_8102_0408) >> 56;
+            digits | bits << (8 * part)
+        });
+        for start in ones(digits & !(digits << 1 | in_word)) {
+            let bytes = eight(start);
+            let length = (!bytes & DIGIT_BITS).trailing_zeros() / 8;
+            numbers[count] = if length < 8 || !window[start + 8].is_ascii_digit() {
+                eight_digits(bytes << (64 - 8 * length))
+            } else {
+                words(&text[at + start..]).next().and_then(number).unwrap_or(BAD)
+            };
+            count += 1;
+        }
+        (at, in_word) = (at + 64, digits >> 63);
+    }
+    let overhang = text[at..].iter().take_while(|byte| in_word == 1 && byte.is_ascii_digit());
+    (at + overhang.count(), count)
+}
+
+/// The value of eight digits, the first in the lowest byte. A zero byte counts as the digit 0.
+#[inline(always)]
+fn eight_digits(bytes: u64) -> u32 {
+    let pairs = (bytes & 0x0f0f_0f0f_0f0f_0f0f).wrapping_mul(10 << 8 | 1) >> 8;
+    let fours = (pairs & 0x00ff_00ff_00ff_00ff).wrapping_mul(100 << 16 | 1) >> 16;
+    ((fours & 0x0000_ffff_0000_ffff).wrapping_mul(10_000 << 32 | 1) >> 32) as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::generate::Rng;
+
+    #[test]
+    fn the_fast_scan_agrees_with_the_standard_library() {
+        let mut rng = Rng::new(3);
+        for round in 0..2000 {
+            let mut text = String::new();
+            for _ in 0..rng.below(120) {
+                let longest = [1, 3, 9, 12, 90][round % 5];
+                let length = 1 + rng.below(longest);
+                text.extend((0..length).map(|_| char::from(b'0' + rng.below(10) as u8)));
+                text.push_str([" ", "\n", "\t", "  \n"][rng.below(4) as usize]);
+            }
+            if round % 7 == 0 {
+                text.insert(rng.below(text.len() as u32 + 1) as usize, ['-', 'x', '.'][round % 3]);
+            }
+            let expected = text.split_whitespace().map(|word| word.parse().unwrap_or(BAD));
+            let mut numbers = vec![0; text.len().div_ceil(2)];
+            let count = scan(text.as_bytes(), &mut numbers);
+            assert_eq!(numbers[..count], expected.collect::<Vec<u32>>(), "{text:?}");
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! Seeded test instances.
+mod rng;
+pub(crate) use rng::Rng;

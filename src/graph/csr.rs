@@ -1,0 +1,98 @@
+//! One direction of a graph's adjacency.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use crate::error::Result;
+use crate::machine::prefetch;
+use crate::memory::Budget;
+
+/// Edges in one task of a pass over all lists: enough to outweigh handing it to a thread.
+const TASK_EDGES: usize = 1 << 15;
+
+/// How many lists ahead to prefetch: far enough to hide a miss, near enough to stay cached.
+const AHEAD: usize = 12;
+
+/// The neighbours of `v` are `targets[offsets[v]..offsets[v + 1]]`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Csr {
+    pub(crate) offsets: Vec<u32>,
+    pub(crate) targets: Vec<u32>,
+}
+
+impl Csr {
+    #[inline(always)]
+    pub(crate) fn vertices(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    #[inline(always)]
+    pub(crate) fn span(&self, vertex: u32) -> Range<usize> {
+        let vertex = vertex as usize;
+        let end = self.offsets[vertex + 1];
+        self.offsets[vertex] as usize..end as usize
+    }
+
+    #[inline(always)]
+    pub(crate) fn of(&self, vertex: u32) -> &[u32] {
+        &self.targets[self.span(vertex)]
+    }
+
+    #[inline(always)]
+    pub(crate) fn degree(&self, vertex: u32) -> usize {
+        let span = self.span(vertex);
+        span.end - span.start
+    }
+
+    /// For a loop that reads the lists of `queue` in turn: starts loading some that it needs soon.
+    #[inline(always)]
+    pub(crate) fn prefetch_ahead(&self, queue: &[u32]) {
+        if let Some(&far) = queue.get(2 * AHEAD) {
+            prefetch(&self.offsets, far as usize);
+            prefetch(&self.targets, self.offsets[queue[AHEAD] as usize] as usize);
+        }
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        4 * (self.offsets.len() + self.targets.len()) as u64
+    }
+
+    pub(super) fn renumbered(&self, order: &[u32], rank: &[u32], budget: &Budget) -> Result<Self> {
+        let mut offsets = budget.zeroed::<u32>(order.len() + 1)?;
+        for_pieces(&mut offsets[1..], |start, degrees| {
+            for (degree, &vertex) in degrees.iter_mut().zip(&order[start..]) {
+                *degree = self.degree(vertex) as u32;
+            }
+        });
+        let mut total = 0;
+        for offset in offsets.iter_mut() {
+            total += *offset;
+            *offset = total;
+        }
+        let mut targets = budget.zeroed::<u32>(self.targets.len())?;
+        for_pieces(&mut targets, |start, mut piece| {
+            // A piece may begin and end in the middle of a list.
+            let mut new = offsets.partition_point(|&offset| offset as usize <= start) - 1;
+            let mut skip = start - offsets[new] as usize;
+            while !piece.is_empty() {
+                self.prefetch_ahead(&order[new..]);
+                let list = &self.of(order[new])[skip..];
+                let (filled, rest) = piece.split_at_mut(list.len().min(piece.len()));
+                for (slot, &target) in filled.iter_mut().zip(list) {
+                    *slot = rank[target as usize];
+                }
+                (piece, new, skip) = (rest, new + 1, 0);
+            }
+        });
+        Ok(Self { offsets: offsets.into_vec(), targets: targets.into_vec() })
+    }
+}
+
+/// Calls `task` with each piece of `items` and where it starts, in parallel if there are several.
+fn for_pieces(items: &mut [u32], task: impl Fn(usize, &mut [u32]) + Sync) {
+    if items.len() <= TASK_EDGES {
+        return task(0, items);
+    }
+    items.par_chunks_mut(TASK_EDGES).enumerate().for_each(|(i, piece)| task(i * TASK_EDGES, piece));
+}

@@ -1,0 +1,164 @@
+//! Vertex orders that put states which are lost together next to each other.
+//!
+//! Each large strongly connected component stays in one piece, so that a small dense game inside
+//! a huge graph fills a few tiles instead of touching many. Inside the pieces, two orders compete:
+//! breadth-first layers around a centre, and compact balls. Alice needs about as long from any
+//! two vertices that are equally far from Bob, so the better order is the one whose bands hold
+//! fewer different distances from a few sample vertices.
+
+use super::Graph;
+use super::components::large_components;
+use crate::error::Result;
+use crate::memory::{Budget, List};
+
+/// A smaller component cannot fill a word, and is not worth keeping together.
+const MIN_COMPONENT: usize = 64;
+
+/// Searches that score an order. More would steady the choice, at one pass over the graph each.
+const SAMPLES: usize = 3;
+
+const UNREACHED: u32 = u32::MAX;
+
+/// All vertices, in a good order for bands of `band` vertices.
+pub(crate) fn local_order(graph: &Graph, band: usize, budget: &Budget) -> Result<List<u32>> {
+    let pieces = Pieces { graph, piece: large_components(graph, MIN_COMPONENT, budget)?, budget };
+    let vertices = 0..graph.vertex_count() as u32;
+    let outward = pieces.layers(vertices)?.order;
+    let across = pieces.layers(outward.iter().rev().copied())?;
+    let (layers, balls) = rayon::join(
+        || pieces.layers(pieces.midpoints(&across)?.iter().copied()),
+        || pieces.balls(&across.order, band),
+    );
+    let (layers, balls) = (layers?.order, balls?);
+
+    let mut spreads = [0, 0];
+    for sample in 0..SAMPLES {
+        let (before, after) = outward.split_at(outward.len() * (2 * sample + 1) / (2 * SAMPLES));
+        let depth = pieces.layers(after.iter().chain(before).copied())?.depth;
+        spreads[0] += spread(&layers, &depth, band);
+        spreads[1] += spread(&balls, &depth, band);
+    }
+    Ok(if spreads[0] <= spreads[1] { layers } else { balls })
+}
+
+/// How many different pairs of a band and a depth there are.
+fn spread(order: &[u32], depth: &[u32], band: usize) -> usize {
+    let mut depths = Vec::with_capacity(band);
+    let distinct = |vertices: &[u32]| {
+        depths.clear();
+        depths.extend(vertices.iter().map(|&vertex| depth[vertex as usize]));
+        depths.sort_unstable();
+        depths.chunk_by(u32::eq).count()
+    };
+    order.chunks(band).map(distinct).sum()
+}
+
+/// The graph without directions, and without the edges that join different pieces.
+struct Pieces<'a> {
+    graph: &'a Graph,
+    piece: List<u32>,
+    budget: &'a Budget,
+}
+
+/// Breadth-first searches that together cover the graph, one after another.
+struct Layers {
+    order: List<u32>,
+    depth: List<u32>,
+}
+
+impl Pieces<'_> {
+    fn neighbours(&self, vertex: u32) -> impl Iterator<Item = u32> {
+        let (forward, backward) = (self.graph.forward.of(vertex), self.graph.backward.of(vertex));
+        let backward = if forward == backward { &[] } else { backward };
+        forward.iter().chain(backward).copied()
+    }
+
+    fn together(&self, one: u32, other: u32) -> bool {
+        self.piece[one as usize] == self.piece[other as usize]
+    }
+
+    /// Appends up to `limit` vertices around `root` to `order`, nearest first. `claim` is asked
+    /// whether a vertex is free to take, and is told the vertex that it was reached from.
+    fn grow(
+        &self,
+        root: u32,
+        limit: usize,
+        order: &mut List<u32>,
+        mut claim: impl FnMut(u32, u32) -> bool,
+    ) -> Result<()> {
+        let (mut head, end) = (order.len(), order.len() + limit);
+        order.push(root)?;
+        while head < order.len() && order.len() < end {
+            self.graph.forward.prefetch_ahead(&order[head..]);
+            self.graph.backward.prefetch_ahead(&order[head..]);
+            let vertex = order[head];
+            self.neighbours(vertex).try_for_each(|next| {
+                if order.len() < end && self.together(vertex, next) && claim(next, vertex) {
+                    order.push(next)?;
+                }
+                Ok(())
+            })?;
+            head += 1;
+        }
+        Ok(())
+    }
+
+    /// Searches from each root that an earlier search has not reached.
+    fn layers(&self, roots: impl Iterator<Item = u32>) -> Result<Layers> {
+        let vertices = self.graph.vertex_count();
+        let mut depth = self.budget.filled(vertices, UNREACHED)?;
+        let mut order = self.budget.with_capacity(vertices)?;
+        for root in roots {
+            if depth[root as usize] == UNREACHED {
+                depth[root as usize] = 0;
+                self.grow(root, vertices - order.len(), &mut order, |next, from| {
+                    let free = depth[next as usize] == UNREACHED;
+                    if free {
+                        depth[next as usize] = depth[from as usize] + 1;
+                    }
+                    free
+                })?;
+            }
+        }
+        Ok(Layers { order, depth })
+    }
+
+    /// For each search, the vertex halfway back from its deepest one. When the search began at
+    /// the rim of a tree, that is the tree's centre.
+    fn midpoints(&self, layers: &Layers) -> Result<List<u32>> {
+        let depth = |vertex: u32| layers.depth[vertex as usize];
+        let searches = layers.order.chunk_by(|_, &next| depth(next) != 0);
+        self.budget.collect(searches.map(|search| {
+            let deepest = search[search.len() - 1];
+            (0..depth(deepest) / 2).fold(deepest, |vertex, _| {
+                let nearer =
+                    |&next: &u32| self.together(vertex, next) && depth(next) < depth(vertex);
+                self.neighbours(vertex).find(nearer).unwrap_or(vertex)
+            })
+        }))
+    }
+
+    /// Cuts `base` into balls that fill a band each, and those into balls that fill a word.
+    fn balls(&self, base: &[u32], band: usize) -> Result<List<u32>> {
+        let coarse = self.cut(base, base.len(), band)?;
+        self.cut(&coarse, band, 64)
+    }
+
+    /// Rearranges each stretch of `stretch` vertices of `base` into balls of `size`.
+    fn cut(&self, base: &[u32], stretch: usize, size: usize) -> Result<List<u32>> {
+        let mut free = self.budget.zeroed::<bool>(base.len())?;
+        let mut order = self.budget.with_capacity(base.len())?;
+        for roots in base.chunks(stretch) {
+            roots.iter().for_each(|&vertex| free[vertex as usize] = true);
+            for &root in roots {
+                if std::mem::take(&mut free[root as usize]) {
+                    let room = size - order.len() % size;
+                    self.grow(root, room, &mut order, |next, _| {
+                        std::mem::take(&mut free[next as usize])
+                    })?;
+                }
+            }
+        }
+        Ok(order)
+    }
+}

@@ -1,0 +1,95 @@
+//! The ledger of bytes in use, shared by the threads of one job.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+
+use crate::error::{Error, Result};
+
+/// A job without a limit uses this much before it asks the system, which a tiny job cannot afford.
+const UNASKED_BYTES: u64 = 8 << 20;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Budget(Arc<Ledger>);
+
+#[derive(Debug)]
+struct Ledger {
+    limit: OnceLock<u64>,
+    used: AtomicU64,
+    peak: AtomicU64,
+}
+
+impl Budget {
+    /// A budget of `limit` bytes, or of what the system has available.
+    pub(crate) fn new(limit: Option<u64>) -> Self {
+        let limit = limit.map_or_else(OnceLock::new, OnceLock::from);
+        Self(Arc::new(Ledger { limit, used: AtomicU64::new(0), peak: AtomicU64::new(0) }))
+    }
+
+    /// A charge of nothing, to be resized.
+    pub(crate) fn account(&self) -> Charge {
+        Charge { budget: self.clone(), bytes: 0 }
+    }
+
+    pub(crate) fn charge(&self, bytes: u64) -> Result<Charge> {
+        let mut charge = self.account();
+        charge.resize(bytes)?;
+        Ok(charge)
+    }
+
+    /// The most that was in use at one time.
+    pub(crate) fn peak(&self) -> u64 {
+        self.0.peak.load(Relaxed)
+    }
+
+    fn take(&self, bytes: u64) -> Result<()> {
+        let Ledger { limit, used, peak } = &*self.0;
+        let before = used.load(Relaxed);
+        let limit = match limit.get() {
+            Some(&limit) => limit,
+            None if before.saturating_add(bytes) <= UNASKED_BYTES => u64::MAX,
+            None => *limit.get_or_init(|| super::available().saturating_add(before)),
+        };
+        let fits = |used: u64| used.checked_add(bytes).filter(|&total| total <= limit);
+        let before = used.fetch_update(Relaxed, Relaxed, fits).map_err(|used| {
+            Error::OutOfMemory { needed: used.saturating_add(bytes), limit: Some(limit) }
+        })?;
+        peak.fetch_max(before + bytes, Relaxed);
+        Ok(())
+    }
+}
+
+/// Bytes taken from a budget, and given back on drop.
+#[derive(Debug)]
+pub(crate) struct Charge {
+    budget: Budget,
+    bytes: u64,
+}
+
+impl Charge {
+    pub(crate) fn resize(&mut self, bytes: u64) -> Result<()> {
+        if bytes > self.bytes {
+            self.budget.take(bytes - self.bytes)?;
+        } else {
+            self.budget.0.used.fetch_sub(self.bytes - bytes, Relaxed);
+        }
+        self.bytes = bytes;
+        Ok(())
+    }
+
+    pub(crate) fn budget(&self) -> &Budget {
+        &self.budget
+    }
+
+    /// The error for an allocation that was within the budget, but that the system refused.
+    pub(crate) fn refused(&self) -> Error {
+        Error::OutOfMemory { needed: self.budget.0.used.load(Relaxed), limit: None }
+    }
+}
+
+impl Drop for Charge {
+    fn drop(&mut self) {
+        if self.bytes > 0 {
+            self.budget.0.used.fetch_sub(self.bytes, Relaxed);
+        }
+    }
+}

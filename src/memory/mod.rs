@@ -1,0 +1,62 @@
+//! Memory limits.
+//!
+//! Every allocation that grows with the input is charged to a budget first and may fail, so a job
+//! that does not fit ends with [`Error::OutOfMemory`] instead of an abort.
+
+mod budget;
+mod list;
+mod system;
+
+use std::fmt;
+
+#[cfg(doc)]
+use crate::Error;
+pub(crate) use budget::{Budget, Charge};
+pub(crate) use list::List;
+pub use system::{address_space, available};
+
+/// A number of bytes that displays in binary units, such as `1.5 GiB`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bytes(pub u64);
+
+impl fmt::Display for Bytes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+        match self.0.max(1).ilog(1024) {
+            0 => write!(f, "{} B", self.0),
+            power => {
+                let amount = self.0 as f64 / 1024u64.pow(power) as f64;
+                write!(f, "{amount:.1} {}", UNITS[power as usize])
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Error;
+
+    #[test]
+    fn bytes_use_the_largest_unit_that_fits() {
+        let shown = [0, 1023, 1536, 200 << 20, u64::MAX].map(|bytes| Bytes(bytes).to_string());
+        assert_eq!(shown, ["0 B", "1023 B", "1.5 KiB", "200.0 MiB", "16.0 EiB"]);
+    }
+
+    #[test]
+    fn a_dropped_list_gives_its_memory_back() {
+        let budget = Budget::new(Some(1000));
+        let first = budget.zeroed::<u8>(600).unwrap();
+        let refused = budget.zeroed::<u8>(600).err();
+        assert_eq!(refused, Some(Error::OutOfMemory { needed: 1200, limit: Some(1000) }));
+        drop(first);
+        assert!(budget.zeroed::<u8>(1000).is_ok());
+        assert_eq!(budget.peak(), 1000);
+    }
+
+    #[test]
+    fn an_allocation_that_the_system_refuses_is_an_error() {
+        let refused = Budget::new(Some(u64::MAX)).zeroed::<u64>(1 << 58).err();
+        assert_eq!(refused, Some(Error::OutOfMemory { needed: 1 << 61, limit: None }));
+    }
+}

@@ -1,0 +1,90 @@
+//! The winner of every position of one graph.
+
+use std::fmt;
+
+use bitvec::vec::BitVec;
+
+use super::baseline::Marks;
+use super::sweep::Table;
+use crate::error::Result;
+use crate::{Graph, Player, Position, Vertex};
+
+/// The result of [`solve`](crate::solve): a table to probe.
+pub struct Solution<'g> {
+    pub(crate) graph: &'g Graph,
+    pub(crate) store: Store,
+    pub(super) peak_memory: u64,
+}
+
+pub(crate) enum Store {
+    Sweep(Table),
+    Baseline(Marks),
+}
+
+impl<'g> Solution<'g> {
+    /// The graph that was solved.
+    pub fn graph(&self) -> &'g Graph {
+        self.graph
+    }
+
+    /// Who wins `position` with best play. It takes O(1), or O(Bob's degree) with Bob to move.
+    ///
+    /// # Errors
+    ///
+    /// When the position names a vertex that the graph does not have.
+    pub fn winner(&self, position: Position) -> Result<Player> {
+        self.graph.check(position.bob)?;
+        self.graph.check(position.alice)?;
+        Ok(if self.is_lost(position) { Player::Alice } else { Player::Bob })
+    }
+
+    /// How many of the n² pairs of vertices Bob loses with `turn` to move, the n pairs with both
+    /// tokens on one vertex included. It takes O(1).
+    pub fn lost_count(&self, turn: Player) -> u64 {
+        match &self.store {
+            Store::Sweep(table) => table.count(turn),
+            Store::Baseline(marks) => marks.count(turn),
+        }
+    }
+
+    /// The vertices on which Bob loses against Alice on `alice`, with `turn` to move: bit `b`
+    /// stands for vertex `b`. It takes O(n + m).
+    ///
+    /// # Errors
+    ///
+    /// When the graph has no vertex `alice`.
+    pub fn lost_against(&self, alice: impl Into<Vertex>, turn: Player) -> Result<BitVec<u64>> {
+        let alice = alice.into();
+        self.graph.check(alice)?;
+        Ok(self.graph.vertices().map(|bob| self.is_lost(Position { bob, alice, turn })).collect())
+    }
+
+    /// The most bytes that the solve held at one time, the graph included.
+    pub fn peak_memory(&self) -> u64 {
+        self.peak_memory
+    }
+
+    /// Whether Bob loses a position that is known to be on the graph.
+    pub(crate) fn is_lost(&self, position: Position) -> bool {
+        let Position { bob, alice, turn } = position;
+        match (&self.store, turn) {
+            (Store::Baseline(marks), _) => marks.contains(position),
+            (Store::Sweep(table), Player::Alice) => table.is_lost(bob, alice),
+            // The sweep keeps no table for Bob's turn.
+            (Store::Sweep(table), Player::Bob) => {
+                bob == alice
+                    || self.graph.successors(bob).iter().all(|&to| table.is_lost(to, alice))
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Solution<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solution")
+            .field("vertices", &self.graph.vertex_count())
+            .field("lost_bob_to_move", &self.lost_count(Player::Bob))
+            .field("lost_alice_to_move", &self.lost_count(Player::Alice))
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,271 @@
+//! The states that Bob loses with Alice to move, for one band of Alice's vertices.
+//!
+//! Storage starts as a hash set of loose states. A block of 64 Bob vertices that fills moves into
+//! a tile of bits, found through a directory. A band with many tiles gets all of them, in order,
+//! and needs neither set nor directory. A state is never in both a tile and the set.
+//!
+//! A tile starts with its outlasted states set, so that the tile step needs no mask for them.
+
+use hashbrown::HashTable;
+
+use super::board::Board;
+use super::outlast::Outlast;
+use super::row::{BLOCK, COLUMNS, Row, Tile};
+use crate::error::Result;
+use crate::memory::{Charge, List};
+
+/// A Bob vertex and a column in five bytes. Most of a large sparse game's memory is these.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Loose([u8; 5]);
+
+impl Loose {
+    #[inline(always)]
+    fn new(bob: u32, column: usize) -> Self {
+        let [a, b, c, d, e, ..] = (u64::from(bob) * COLUMNS as u64 + column as u64).to_le_bytes();
+        Self([a, b, c, d, e])
+    }
+
+    #[inline(always)]
+    fn key(self) -> u64 {
+        let [a, b, c, d, e] = self.0;
+        u64::from_le_bytes([a, b, c, d, e, 0, 0, 0])
+    }
+
+    #[inline(always)]
+    fn state(self) -> (u32, usize) {
+        ((self.key() / COLUMNS as u64) as u32, (self.key() % COLUMNS as u64) as usize)
+    }
+}
+
+#[inline(always)]
+fn hash(key: u64) -> u64 {
+    let product = u128::from(key) * 0x9e37_79b9_7f4a_7c15;
+    product as u64 ^ (product >> 64) as u64
+}
+
+pub(super) struct Band {
+    /// The Alice vertex of column 0.
+    pub(super) first: u32,
+    /// The blocks that can hold a stored state. All later ones are outlasted in every column.
+    pub(super) blocks: usize,
+    pub(super) tiles: List<Tile>,
+    /// Pairs of a block and the slot of its tile.
+    directory: HashTable<[u32; 2]>,
+    loose: HashTable<Loose>,
+    /// Whether the tile of every block is there, in the slot of its own number.
+    pub(super) full: bool,
+    /// How many bits of the tiles are outlasted states.
+    outlasted_bits: u64,
+    tables_charge: Charge,
+}
+
+impl Band {
+    pub(super) fn new(index: usize, board: &Board) -> Result<Self> {
+        let members = board.members(index);
+        let mut band = Self {
+            first: members.start,
+            blocks: board.outlast.horizon(members.end - 1).div_ceil(BLOCK),
+            tiles: board.budget.list(),
+            directory: HashTable::new(),
+            loose: HashTable::new(),
+            full: false,
+            outlasted_bits: 0,
+            tables_charge: board.budget.account(),
+        };
+        if band.blocks <= board.tuning.full_from_start {
+            band.fill(board)?;
+        }
+        Ok(band)
+    }
+
+    #[inline(always)]
+    pub(super) fn slot(&self, block: u32) -> Option<usize> {
+        if self.full {
+            return ((block as usize) < self.tiles.len()).then_some(block as usize);
+        }
+        if self.directory.is_empty() {
+            return None;
+        }
+        self.directory
+            .find(hash(block.into()), |entry| entry[0] == block)
+            .map(|entry| entry[1] as usize)
+    }
+
+    /// Pairs of a block and its slot. A full band has none.
+    pub(super) fn directory(&self) -> impl Iterator<Item = [u32; 2]> {
+        self.directory.iter().copied()
+    }
+
+    /// Whether a block is beyond the last one that can hold a stored state.
+    #[inline(always)]
+    pub(super) fn is_outlasted(&self, block: u32) -> bool {
+        block as usize >= self.blocks
+    }
+
+    pub(super) fn loose_count(&self) -> usize {
+        self.loose.len()
+    }
+
+    /// Whether Bob on `bob` loses with Alice to move from the vertex of `column`.
+    #[inline(always)]
+    pub(super) fn is_lost(&self, bob: u32, column: usize, outlast: &Outlast) -> bool {
+        match self.slot(bob / BLOCK as u32) {
+            Some(slot) => self.tiles[slot][bob as usize % BLOCK].has(column),
+            None => outlast.covers(bob, self.first + column as u32) || self.is_loose(bob, column),
+        }
+    }
+
+    #[inline(always)]
+    fn is_loose(&self, bob: u32, column: usize) -> bool {
+        let state = Loose::new(bob, column);
+        self.loose.find(hash(state.key()), |&other| other == state).is_some()
+    }
+
+    /// Those of `columns` in which Bob on `bob` loses, for a vertex whose block has no tile.
+    #[inline(never)]
+    pub(super) fn lost_without_tile(&self, bob: u32, columns: Row, outlast: &Outlast) -> Row {
+        let mut lost = columns & self.outlasted_row(bob, outlast);
+        if !self.loose.is_empty() {
+            let stored =
+                columns.without(lost).columns().filter(|&column| self.is_loose(bob, column));
+            stored.for_each(|column| lost.set(column));
+        }
+        lost
+    }
+
+    fn outlasted_row(&self, bob: u32, outlast: &Outlast) -> Row {
+        Row::prefix(outlast.threshold(bob).saturating_sub(self.first) as usize)
+    }
+
+    /// Marks a state as lost, and returns whether that is news.
+    #[inline(always)]
+    pub(super) fn insert(&mut self, bob: u32, column: usize, board: &Board) -> Result<bool> {
+        loop {
+            if let Some(slot) = self.slot(bob / BLOCK as u32) {
+                let row = &mut self.tiles[slot][bob as usize % BLOCK];
+                let new = !row.has(column);
+                row.set(column);
+                return Ok(new);
+            }
+            if board.outlast.covers(bob, self.first + column as u32) || self.is_loose(bob, column) {
+                return Ok(false);
+            }
+            if self.loose.len() < self.loose.capacity() {
+                let state = Loose::new(bob, column);
+                self.loose.insert_unique(hash(state.key()), state, |other| hash(other.key()));
+                return Ok(true);
+            }
+            self.make_room(board)?;
+        }
+    }
+
+    /// Gives tiles to the blocks that have filled, or else doubles the set.
+    #[cold]
+    fn make_room(&mut self, board: &Board) -> Result<()> {
+        /// A block counts as filled when this many sampled states fall in it.
+        const HITS: usize = 8;
+        let fill = board.tuning.tile_fill;
+        let step = fill.div_ceil(HITS);
+        let sample = self.loose.iter().step_by(step).map(|loose| loose.state().0 / BLOCK as u32);
+        let mut sample = board.budget.collect(sample)?;
+        sample.sort_unstable();
+        let filled = sample.chunk_by(u32::eq).filter(|hits| hits.len() * step >= fill);
+        let filled = board.budget.collect(filled.map(|hits| hits[0]))?;
+        if filled.is_empty() {
+            self.rebuild_loose(self.loose.len() + 1)
+        } else {
+            self.add_tiles(&filled, board)
+        }
+    }
+
+    /// Moves the loose states into a new set, or into their tile if they have one by now.
+    fn rebuild_loose(&mut self, capacity: usize) -> Result<()> {
+        // A table rounds its size up to a power of two, at one more byte for each entry.
+        let at_most = (capacity * 8 / 7 + 16).next_power_of_two() * (size_of::<Loose>() + 1);
+        self.tables_charge.resize(self.table_bytes() + at_most as u64)?;
+        let mut kept = HashTable::new();
+        let rehash = |loose: &Loose| hash(loose.key());
+        kept.try_reserve(capacity, rehash).map_err(|_| self.tables_charge.refused())?;
+        for loose in std::mem::take(&mut self.loose) {
+            let (bob, column) = loose.state();
+            match self.slot(bob / BLOCK as u32) {
+                Some(slot) => self.tiles[slot][bob as usize % BLOCK].set(column),
+                None => _ = kept.insert_unique(rehash(&loose), loose, rehash),
+            }
+        }
+        self.loose = kept;
+        self.tables_charge.resize(self.table_bytes())
+    }
+
+    fn table_bytes(&self) -> u64 {
+        (self.loose.allocation_size() + self.directory.allocation_size()) as u64
+    }
+
+    /// Gives a tile to each of `blocks`, which have none yet and are not outlasted.
+    pub(super) fn add_tiles(&mut self, blocks: &[u32], board: &Board) -> Result<()> {
+        if board.tuning.should_fill(self.tiles.len() + blocks.len(), self.blocks) {
+            return self.fill(board);
+        }
+        let rehash = |entry: &[u32; 2]| hash(entry[0].into());
+        self.directory
+            .try_reserve(blocks.len(), rehash)
+            .map_err(|_| self.tables_charge.refused())?;
+        self.tiles.reserve_exact(blocks.len().max(self.tiles.len() / 4))?;
+        for &block in blocks {
+            let entry = [block, self.tiles.len() as u32];
+            self.directory.insert_unique(rehash(&entry), entry, rehash);
+            self.push_tile(block, &board.outlast)?;
+        }
+        let staying =
+            self.loose.iter().filter(|loose| self.slot(loose.state().0 / BLOCK as u32).is_none());
+        // Half empty, so that the next census is paid for by as many new states.
+        self.rebuild_loose(2 * staying.count())
+    }
+
+    fn fill(&mut self, board: &Board) -> Result<()> {
+        let old = std::mem::replace(&mut self.tiles, board.budget.with_capacity(self.blocks)?);
+        for block in 0..self.blocks as u32 {
+            match self.slot(block) {
+                Some(slot) => self.tiles.push(old[slot])?,
+                None => self.push_tile(block, &board.outlast)?,
+            }
+        }
+        (self.full, self.directory) = (true, HashTable::new());
+        self.rebuild_loose(0)
+    }
+
+    fn push_tile(&mut self, block: u32, outlast: &Outlast) -> Result<()> {
+        let (slot, first_bob) = (self.tiles.len(), block * BLOCK as u32);
+        self.tiles.push([Row::EMPTY; BLOCK])?;
+        for bob in first_bob.max(outlast.endless)..first_bob + BLOCK as u32 {
+            let row = self.outlasted_row(bob, outlast);
+            self.outlasted_bits += row.count();
+            self.tiles[slot][bob as usize % BLOCK] = row;
+        }
+        Ok(())
+    }
+
+    /// How many lost states the band holds that are not outlasted.
+    #[inline(always)]
+    pub(super) fn stored_count(&self) -> u64 {
+        let mut bits = 0;
+        for row in self.tiles.as_flattened() {
+            bits += row.count();
+        }
+        bits - self.outlasted_bits + self.loose.len() as u64
+    }
+
+    /// How many lost states each column holds that are not outlasted.
+    pub(super) fn stored_by_column(&self, outlast: &Outlast) -> [u32; COLUMNS] {
+        let mut counts = [0; COLUMNS];
+        self.loose.iter().for_each(|loose| counts[loose.state().1] += 1);
+        let in_order = (0..if self.full { self.blocks as u32 } else { 0 }).map(|block| [block; 2]);
+        for [block, slot] in in_order.chain(self.directory()) {
+            for (bob, &row) in (block * BLOCK as u32..).zip(&self.tiles[slot as usize]) {
+                let stored = row.without(self.outlasted_row(bob, outlast));
+                stored.columns().for_each(|column| counts[column] += 1);
+            }
+        }
+        counts
+    }
+}

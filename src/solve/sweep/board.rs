@@ -1,0 +1,157 @@
+//! The graph as the sweep sees it: renumbered, cut into bands, and read-only.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::Tuning;
+use super::outlast::Outlast;
+use super::row::BLOCK;
+use crate::error::Result;
+use crate::graph::{Heights, local_order};
+use crate::memory::{Budget, Charge, List};
+use crate::solve::Job;
+use crate::{Graph, Vertex};
+
+/// The map between the user's vertex numbers and the sweep's. Both lists are empty when the
+/// numbers are the same.
+pub(crate) struct Numbering {
+    order: List<u32>,
+    rank: List<u32>,
+}
+
+impl Numbering {
+    fn new(order: List<u32>) -> Result<Self> {
+        let mut rank = order.budget().zeroed::<u32>(order.len())?;
+        for (place, &vertex) in order.iter().enumerate() {
+            rank[vertex as usize] = place as u32;
+        }
+        Ok(Self { order, rank })
+    }
+
+    #[inline]
+    pub(crate) fn inner(&self, vertex: Vertex) -> u32 {
+        self.rank.get(vertex.index()).copied().unwrap_or(vertex.0)
+    }
+
+    #[inline]
+    pub(crate) fn outer(&self, vertex: u32) -> Vertex {
+        Vertex(self.order.get(vertex as usize).copied().unwrap_or(vertex))
+    }
+}
+
+/// How to order the vertices of one height.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Order {
+    Input,
+    Local,
+}
+
+pub(crate) struct Board<'g> {
+    pub(super) graph: Cow<'g, Graph>,
+    pub(crate) numbering: Numbering,
+    pub(super) outlast: Outlast,
+    /// For each entry `p` of the predecessors of `b`: another successor of `p`, or `b` if it has
+    /// none. While that one is safe, `p` is too, and its own list need not be fetched. Empty on
+    /// small graphs.
+    pub(super) blockers: List<u32>,
+    pub(super) tuning: Tuning,
+    pub(super) budget: Budget,
+    band_shift: u32,
+    _graph_charge: Charge,
+}
+
+impl<'g> Board<'g> {
+    /// Without `heights`, no state counts as outlasted.
+    pub(super) fn new(
+        graph: &'g Graph,
+        heights: Option<&Heights>,
+        order: Order,
+        job: &Job,
+    ) -> Result<Self> {
+        let (tuning, budget) = (job.options.tuning, job.budget.clone());
+        let vertices = graph.vertex_count();
+        let heights = heights.filter(|heights| heights.finite_count() > 0);
+        let local = (order == Order::Local).then(|| local_order(graph, tuning.band, &budget));
+        let numbering = Numbering::new(match (heights, local.transpose()?) {
+            (Some(heights), Some(local)) => heights.sort(local.iter().copied(), &budget)?,
+            (Some(heights), None) => heights.sort(0..vertices as u32, &budget)?,
+            (None, Some(local)) => local,
+            (None, None) => budget.list(),
+        })?;
+        let (graph, _graph_charge) = if numbering.order.is_empty() {
+            (Cow::Borrowed(graph), budget.account())
+        } else {
+            let renumbered = graph.renumbered(&numbering.order, &numbering.rank, &budget)?;
+            (Cow::Owned(renumbered), budget.charge(graph.bytes())?)
+        };
+        let outlast = match heights {
+            Some(heights) => Outlast::new(vertices, heights, &budget)?,
+            None => Outlast::none(vertices, &budget),
+        };
+        let blockers = if vertices >= tuning.blockers_from {
+            blockers(&graph, &budget)?
+        } else {
+            budget.list()
+        };
+        let band_shift = tuning.band.ilog2();
+        Ok(Self { graph, numbering, outlast, blockers, tuning, budget, band_shift, _graph_charge })
+    }
+
+    pub(crate) fn vertices(&self) -> usize {
+        self.graph.vertex_count()
+    }
+
+    pub(super) fn blocks(&self) -> usize {
+        self.vertices().div_ceil(BLOCK)
+    }
+
+    pub(super) fn bands(&self) -> usize {
+        self.vertices().div_ceil(self.tuning.band)
+    }
+
+    /// The band of an Alice vertex, and its column there.
+    #[inline(always)]
+    pub(super) fn place(&self, alice: u32) -> (usize, usize) {
+        ((alice >> self.band_shift) as usize, alice as usize & (self.tuning.band - 1))
+    }
+
+    /// The Alice vertices of a band.
+    #[inline(always)]
+    pub(super) fn members(&self, band: usize) -> Range<u32> {
+        let first = band << self.band_shift;
+        first as u32..self.vertices().min(first + self.tuning.band) as u32
+    }
+}
+
+fn blockers(graph: &Graph, budget: &Budget) -> Result<List<u32>> {
+    /// Vertices or edges in one task.
+    const PIECE: usize = 1 << 14;
+    let (forward, backward) = (&graph.forward, &graph.backward);
+    // The lowest numbers are the highest vertices, where Bob is the least likely to be lost.
+    let mut lowest = budget.zeroed::<[u32; 2]>(graph.vertex_count())?;
+    lowest.par_iter_mut().with_min_len(PIECE).enumerate().for_each(|(vertex, lowest)| {
+        let keep =
+            |[first, second]: [u32; 2], &to: &u32| [first.min(to), second.min(first.max(to))];
+        let [first, second] = forward.of(vertex as u32).iter().fold([u32::MAX; 2], keep);
+        *lowest = [first, if second == u32::MAX { first } else { second }];
+    });
+    let mut blockers = budget.zeroed::<u32>(graph.edge_count())?;
+    blockers.par_chunks_mut(PIECE).enumerate().for_each(|(piece, blockers)| {
+        let edges = piece * PIECE..piece * PIECE + blockers.len();
+        // First the vertex that each edge leads to, so that the loop with the misses has no branch.
+        let mut to = backward.offsets.partition_point(|&start| start as usize <= edges.start) - 1;
+        for (edge, blocker) in edges.clone().zip(blockers.iter_mut()) {
+            while backward.offsets[to + 1] as usize <= edge {
+                to += 1;
+            }
+            *blocker = to as u32;
+        }
+        for (&from, blocker) in backward.targets[edges].iter().zip(blockers) {
+            let pair = &lowest[from as usize];
+            *blocker = pair[usize::from(pair[0] == *blocker)];
+        }
+    });
+    Ok(blockers)
+}

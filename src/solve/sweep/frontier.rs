@@ -1,0 +1,294 @@
+//! The states with Bob to move that one level found lost.
+//!
+//! A thin level reads and writes a plain list of states. A wide level reads and writes one part
+//! for each band, which holds runs of words over Bob's vertices for each of its columns. A frontier
+//! changes form only when the kind of level changes.
+
+use std::ops::AddAssign;
+
+use super::board::Board;
+use super::row::{BLOCK, COLUMNS};
+use crate::bits::ones;
+use crate::error::{Error, Result};
+use crate::memory::{Budget, List};
+
+/// A set of the columns of one band, in plain order.
+pub(super) type Columns = [u64; COLUMNS / 64];
+
+#[inline(always)]
+pub(super) fn each(columns: &Columns) -> impl Iterator<Item = usize> {
+    columns
+        .iter()
+        .enumerate()
+        .flat_map(|(index, &word)| ones(word).map(move |bit| index * 64 + bit))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct State {
+    pub(super) alice: u32,
+    pub(super) bob: u32,
+}
+
+/// The same word of Bob's vertices, in `len` blocks in a row. Where whole regions are lost at
+/// once, as on trees and boards, runs keep a frontier far smaller than its bits.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+pub(super) struct Run {
+    pub(super) bits: u64,
+    pub(super) block: u32,
+    pub(super) len: u16,
+    pub(super) column: u16,
+}
+
+impl Run {
+    #[inline(always)]
+    pub(super) fn word(column: usize, block: u32, bits: u64) -> Self {
+        Self { bits, block, len: 1, column: column as u16 }
+    }
+
+    #[inline(always)]
+    pub(super) fn state(column: usize, bob: u32) -> Self {
+        Self::word(column, bob / BLOCK as u32, 1 << (bob as usize % BLOCK))
+    }
+
+    #[inline(always)]
+    pub(super) fn blocks(&self) -> std::ops::Range<u32> {
+        self.block..self.block + u32::from(self.len)
+    }
+}
+
+/// The size of a frontier, and of the level that will read it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Load {
+    pub(super) states: u64,
+    /// Each state arrives at every predecessor of its Alice vertex.
+    pub(super) arrivals: u64,
+    /// How many words the arrivals come in.
+    pub(super) words: u64,
+    /// The edges into the Alice vertices that have states.
+    pub(super) edges: u64,
+}
+
+impl AddAssign for Load {
+    fn add_assign(&mut self, other: Self) {
+        self.states += other.states;
+        self.arrivals = self.arrivals.saturating_add(other.arrivals);
+        self.words = self.words.saturating_add(other.words);
+        self.edges += other.edges;
+    }
+}
+
+/// One band's share of a frontier.
+pub(super) struct Part {
+    band: usize,
+    pub(super) columns: Columns,
+    /// Sorted by column. Those of column `c` start at `starts[c]`.
+    runs: List<Run>,
+    starts: List<u32>,
+    load: Load,
+}
+
+/// Gathers the runs of one band in any order, and makes a part of them.
+pub(super) struct Collector {
+    runs: List<Run>,
+    /// For each column, how many runs it has and where the latest one is.
+    counts: [u32; COLUMNS],
+    latest: [u32; COLUMNS],
+}
+
+impl Collector {
+    pub(super) fn new(budget: &Budget) -> Self {
+        Self { runs: budget.list(), counts: [0; COLUMNS], latest: [0; COLUMNS] }
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, word: Run) -> Result<()> {
+        let column = usize::from(word.column) % COLUMNS;
+        if self.counts[column] > 0 {
+            let run = &mut self.runs[self.latest[column] as usize];
+            if run.bits == word.bits && run.blocks().end == word.block && run.len < u16::MAX {
+                run.len += 1;
+                return Ok(());
+            }
+            if run.block == word.block && run.len == 1 {
+                run.bits |= word.bits;
+                return Ok(());
+            }
+        }
+        if self.runs.len() >= u32::MAX as usize {
+            return Err(Error::TooLarge {
+                what: "words in one band of a level",
+                limit: u32::MAX.into(),
+            });
+        }
+        self.latest[column] = self.runs.len() as u32;
+        self.counts[column] += 1;
+        self.runs.push(word)
+    }
+
+    /// Leaves the collector empty. There is no part without a run.
+    #[inline(always)]
+    pub(super) fn finish(&mut self, band: usize, board: &Board) -> Result<Option<Part>> {
+        if self.runs.is_empty() {
+            return Ok(None);
+        }
+        let members = board.members(band);
+        let mut starts = board.budget.zeroed::<u32>(members.len() + 1)?;
+        let (mut columns, mut load) = (Columns::default(), Load::default());
+        let mut total = 0;
+        for (column, (start, count)) in starts[1..].iter_mut().zip(&mut self.counts).enumerate() {
+            *start = total;
+            columns[column / 64] |= u64::from(*count > 0) << (column % 64);
+            total += std::mem::take(count);
+        }
+        let mut runs = board.budget.zeroed::<Run>(self.runs.len())?;
+        for run in self.runs.iter() {
+            let next = &mut starts[usize::from(run.column) + 1];
+            runs[*next as usize] = *run;
+            *next += 1;
+        }
+        self.runs.clear();
+        for column in each(&columns) {
+            let (mut states, mut words) = (0, 0);
+            for run in &runs[starts[column] as usize..starts[column + 1] as usize] {
+                states += u64::from(run.bits.count_ones()) * u64::from(run.len);
+                words += u64::from(run.len);
+            }
+            let edges = board.graph.backward.degree(members.start + column as u32) as u64;
+            load += Load { states, arrivals: states * edges, words: words * edges, edges };
+        }
+        Ok(Some(Part { band, columns, runs, starts, load }))
+    }
+}
+
+pub(crate) struct Frontier {
+    /// Whether the level that reads this frontier also starts from the diagonal, Alice to move.
+    pub(super) diagonal: bool,
+    pub(super) load: Load,
+    pub(super) states: List<State>,
+    pub(super) parts: List<Part>,
+    /// For each band, the columns that have states and the index of its part.
+    columns: List<Columns>,
+    part_of: List<u32>,
+}
+
+impl Frontier {
+    pub(super) fn new(board: &Board) -> Result<Self> {
+        let budget = &board.budget;
+        Ok(Self {
+            diagonal: false,
+            load: Load::default(),
+            states: budget.list(),
+            parts: budget.list(),
+            columns: budget.zeroed(board.bands())?,
+            part_of: budget.zeroed(board.bands())?,
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn is_empty(&self) -> bool {
+        self.load.states == 0 && !self.diagonal
+    }
+
+    #[inline(always)]
+    pub(super) fn clear(&mut self) {
+        (self.diagonal, self.load) = (false, Load::default());
+        self.states.clear();
+        if !self.parts.is_empty() {
+            self.drop_parts();
+        }
+    }
+
+    #[inline(never)]
+    fn drop_parts(&mut self) {
+        while let Some(part) = self.parts.pop() {
+            self.columns[part.band] = Columns::default();
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn add_state(&mut self, state: State, board: &Board) -> Result<()> {
+        self.load.states += 1;
+        self.load.arrivals += board.graph.backward.degree(state.alice) as u64;
+        self.states.push(state)
+    }
+
+    pub(super) fn add_part(&mut self, part: Part) -> Result<()> {
+        self.load += part.load;
+        self.columns[part.band] = part.columns;
+        self.part_of[part.band] = self.parts.len() as u32;
+        self.parts.push(part)
+    }
+
+    /// The Alice vertices of a part that have states.
+    pub(super) fn alices(part: &Part, board: &Board) -> impl Iterator<Item = u32> {
+        let first = board.members(part.band).start;
+        each(&part.columns).map(move |column| first + column as u32)
+    }
+
+    /// The runs of one Alice vertex, in a frontier made of parts.
+    #[inline(always)]
+    pub(super) fn runs(&self, alice: u32, board: &Board) -> &[Run] {
+        let (band, column) = board.place(alice);
+        if self.columns[band][column / 64 % 8] >> (column % 64) & 1 == 0 {
+            return &[];
+        }
+        let part = &self.parts[self.part_of[band] as usize];
+        &part.runs[part.starts[column] as usize..part.starts[column + 1] as usize]
+    }
+
+    /// Calls `visit` with an Alice vertex, a block and a word of its Bob vertices, for every word.
+    #[inline]
+    pub(crate) fn for_each_word(
+        &self,
+        board: &Board,
+        mut visit: impl FnMut(u32, u32, u64) -> Result<()>,
+    ) -> Result<()> {
+        for state in self.states.iter() {
+            let word = Run::state(0, state.bob);
+            visit(state.alice, word.block, word.bits)?;
+        }
+        for part in self.parts.iter() {
+            let first = board.members(part.band).start;
+            for run in part.runs.iter() {
+                run.blocks()
+                    .try_for_each(|block| visit(first + u32::from(run.column), block, run.bits))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Turns the parts into a list of states, without those that arrive nowhere.
+    #[cold]
+    pub(super) fn make_thin(&mut self, board: &Board) -> Result<()> {
+        let mut states = std::mem::replace(&mut self.states, board.budget.list());
+        self.for_each_word(board, |alice, block, bits| {
+            let bits = if board.graph.backward.degree(alice) == 0 { 0 } else { bits };
+            ones(bits).try_for_each(|bit| {
+                states.push(State { alice, bob: block * BLOCK as u32 + bit as u32 })
+            })
+        })?;
+        self.states = states;
+        self.drop_parts();
+        Ok(())
+    }
+
+    /// Turns the list of states into parts.
+    #[cold]
+    pub(super) fn make_wide(&mut self, board: &Board) -> Result<()> {
+        let mut states = std::mem::replace(&mut self.states, board.budget.list());
+        states.sort_unstable();
+        self.load = Load::default();
+        let mut collector = Collector::new(&board.budget);
+        for group in
+            states.chunk_by(|one, next| board.place(one.alice).0 == board.place(next.alice).0)
+        {
+            for state in group {
+                collector.push(Run::state(board.place(state.alice).1, state.bob))?;
+            }
+            if let Some(part) = collector.finish(board.place(group[0].alice).0, board)? {
+                self.add_part(part)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,100 @@
+//! The state step: both half-moves for one state at a time.
+//!
+//! Bob's half-move follows each new state at once. A state with Bob to move is therefore found
+//! exactly once, when its last successor falls, and needs no mark of its own.
+
+use super::band::Band;
+use super::board::Board;
+use super::frontier::{Collector, Frontier, Run, State};
+use crate::error::Result;
+use crate::machine::prefetch;
+
+/// How many states ahead a batch prefetches: far enough to hide a miss.
+const AHEAD: usize = 8;
+
+/// A whole level on this thread, with no allocation and no work beyond its frontier.
+#[inline(always)]
+pub(super) fn thin_level(
+    board: &Board,
+    bands: &mut [Band],
+    frontier: &Frontier,
+    next: &mut Frontier,
+) -> Result<()> {
+    for state in frontier.states.iter() {
+        for &alice in board.graph.backward.of(state.alice) {
+            let (band, column) = board.place(alice);
+            settle(board, &mut bands[band], state.bob, column, |bob| {
+                next.add_state(State { alice, bob }, board)
+            })?;
+        }
+    }
+    Ok(())
+}
+
+/// Settles arrivals in one band, given as pairs of a Bob vertex and a column.
+#[inline(never)]
+pub(super) fn settle_batch(
+    board: &Board,
+    band: &mut Band,
+    arrivals: &[[u32; 2]],
+    found: &mut Collector,
+) -> Result<()> {
+    let backward = &board.graph.backward;
+    for (index, &[bob, column]) in arrivals.iter().enumerate() {
+        if let Some(&[far, _]) = arrivals.get(index + 2 * AHEAD) {
+            prefetch(&backward.offsets, far as usize);
+        }
+        if let Some(&[near, _]) = arrivals.get(index + AHEAD) {
+            let edge = backward.offsets[near as usize] as usize;
+            prefetch(&backward.targets, edge);
+            prefetch(&board.blockers, edge);
+        }
+        settle(board, band, bob, column as usize, |bob| {
+            found.push(Run::state(column as usize, bob))
+        })?;
+    }
+    Ok(())
+}
+
+/// Marks `(bob, column)` as lost with Alice to move. If that is news, calls `trapped` with every
+/// vertex from which Bob, to move, has now run out of safe moves.
+#[inline(always)]
+fn settle(
+    board: &Board,
+    band: &mut Band,
+    bob: u32,
+    column: usize,
+    mut trapped: impl FnMut(u32) -> Result<()>,
+) -> Result<()> {
+    if !band.insert(bob, column, board)? {
+        return Ok(());
+    }
+    let alice = band.first + column as u32;
+    let edges = board.graph.backward.span(bob);
+    for (edge, &from) in edges.clone().zip(&board.graph.backward.targets[edges]) {
+        let is_trapped = match board.blockers.get(edge) {
+            Some(&blocker) if blocker == bob => true,
+            Some(&blocker) if !band.is_lost(blocker, column, &board.outlast) => false,
+            _ => every_move_loses(board, band, from, column),
+        };
+        // The diagonal was lost from the start.
+        if is_trapped && from != alice {
+            trapped(from)?;
+        }
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn every_move_loses(board: &Board, band: &Band, bob: u32, column: usize) -> bool {
+    let moves = board.graph.forward.of(bob);
+    let lost = |&to: &u32| band.is_lost(to, column, &board.outlast);
+    if moves.len() < board.tuning.long_list {
+        return moves.iter().all(lost);
+    }
+    // If a hub's successors fall in the order of its list, scans from the front would add up to
+    // the square of its degree. An odd stride near the golden ratio meets a safe one early.
+    let size = moves.len().next_power_of_two();
+    let stride = (size / 8 * 5 + size / 64) | 1;
+    (0..size).filter_map(|step| moves.get(step.wrapping_mul(stride) & (size - 1))).all(lost)
+}
