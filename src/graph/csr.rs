@@ -39,6 +39,13 @@ impl Csr {
         &self.targets[self.span(vertex)]
     }
 
+    /// The lists of `count` vertices from `first` on, or of as many as there are, end to end.
+    #[inline(always)]
+    pub(crate) fn of_range(&self, first: usize, count: usize) -> &[u32] {
+        let end = self.offsets[self.vertices().min(first + count)];
+        &self.targets[self.offsets[first] as usize..end as usize]
+    }
+
     #[inline(always)]
     pub(crate) fn degree(&self, vertex: u32) -> usize {
         let span = self.span(vertex);

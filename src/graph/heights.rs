@@ -42,6 +42,11 @@ impl Heights {
         self.finite.len()
     }
 
+    /// The most vertices that have the same height, finite or not.
+    pub(crate) fn largest_class(&self, graph: &Graph) -> usize {
+        self.layers().map(<[u32]>::len).fold(graph.vertex_count() - self.finite.len(), usize::max)
+    }
+
     /// The vertices of each finite height, from the sinks up.
     pub(crate) fn layers(&self) -> impl DoubleEndedIterator<Item = &[u32]> {
         (0..self.ends.len()).map(|height| {

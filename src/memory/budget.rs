@@ -41,20 +41,35 @@ impl Budget {
         self.0.peak.load(Relaxed)
     }
 
+    /// Fails unless `bytes` more would fit now. It takes nothing.
+    pub(crate) fn ensure(&self, bytes: u64) -> Result<()> {
+        self.total(self.0.used.load(Relaxed), bytes).map(drop)
+    }
+
     fn take(&self, bytes: u64) -> Result<()> {
-        let Ledger { limit, used, peak } = &*self.0;
-        let before = used.load(Relaxed);
-        let limit = match limit.get() {
-            Some(&limit) => limit,
-            None if before.saturating_add(bytes) <= UNASKED_BYTES => u64::MAX,
-            None => *limit.get_or_init(|| super::available().saturating_add(before)),
-        };
-        let fits = |used: u64| used.checked_add(bytes).filter(|&total| total <= limit);
-        let before = used.fetch_update(Relaxed, Relaxed, fits).map_err(|used| {
-            Error::OutOfMemory { needed: used.saturating_add(bytes), limit: Some(limit) }
-        })?;
-        peak.fetch_max(before + bytes, Relaxed);
+        let Ledger { used, peak, .. } = &*self.0;
+        let mut before = used.load(Relaxed);
+        while let Err(now) = used.compare_exchange_weak(before, self.total(before, bytes)?, Relaxed, Relaxed) {
+            before = now;
+        }
+        if before + bytes > peak.load(Relaxed) {
+            peak.fetch_max(before + bytes, Relaxed);
+        }
         Ok(())
+    }
+
+    /// The sum of `used` and `bytes`, if it is within the limit.
+    fn total(&self, used: u64, bytes: u64) -> Result<u64> {
+        let needed = used.saturating_add(bytes);
+        let limit = match self.0.limit.get() {
+            Some(&limit) => limit,
+            None if needed <= UNASKED_BYTES => return Ok(needed),
+            None => *self.0.limit.get_or_init(|| super::available().saturating_add(used)),
+        };
+        if needed > limit || needed == u64::MAX {
+            return Err(Error::OutOfMemory { needed, limit: Some(limit) });
+        }
+        Ok(needed)
     }
 }
 

@@ -50,7 +50,7 @@ impl<'a> Search<'a> {
     /// Refuses at once when the marks and the engine's own `bytes_a_pair` cannot fit.
     pub(super) fn new(vertices: usize, bytes_a_pair: u64, job: &'a Job) -> Result<Self> {
         let pairs = (vertices as u64).pow(2);
-        job.budget.charge(pairs * bytes_a_pair + pairs / 4)?;
+        job.budget.ensure(pairs * bytes_a_pair + pairs / 4)?;
         let (lost, _marks_charge) = empty_set(vertices.saturating_mul(2 * vertices), &job.budget)?;
         let marks = Marks { vertices, lost, counts: [0; 2] };
         let queue_charge = job.budget.account();

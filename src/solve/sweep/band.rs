@@ -9,33 +9,11 @@
 use hashbrown::HashTable;
 
 use super::board::Board;
+use super::loose::Loose;
 use super::outlast::Outlast;
 use super::row::{BLOCK, COLUMNS, Row, Tile};
 use crate::error::Result;
 use crate::memory::{Charge, List};
-
-/// A Bob vertex and a column in five bytes. Most of a large sparse game's memory is these.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Loose([u8; 5]);
-
-impl Loose {
-    #[inline(always)]
-    fn new(bob: u32, column: usize) -> Self {
-        let [a, b, c, d, e, ..] = (u64::from(bob) * COLUMNS as u64 + column as u64).to_le_bytes();
-        Self([a, b, c, d, e])
-    }
-
-    #[inline(always)]
-    fn key(self) -> u64 {
-        let [a, b, c, d, e] = self.0;
-        u64::from_le_bytes([a, b, c, d, e, 0, 0, 0])
-    }
-
-    #[inline(always)]
-    fn state(self) -> (u32, usize) {
-        ((self.key() / COLUMNS as u64) as u32, (self.key() % COLUMNS as u64) as usize)
-    }
-}
 
 #[inline(always)]
 fn hash(key: u64) -> u64 {
@@ -51,12 +29,12 @@ pub(super) struct Band {
     pub(super) tiles: List<Tile>,
     /// Pairs of a block and the slot of its tile.
     directory: HashTable<[u32; 2]>,
-    loose: HashTable<Loose>,
+    pub(super) loose: Loose,
     /// Whether the tile of every block is there, in the slot of its own number.
     pub(super) full: bool,
     /// How many bits of the tiles are outlasted states.
     outlasted_bits: u64,
-    tables_charge: Charge,
+    directory_charge: Charge,
 }
 
 impl Band {
@@ -67,10 +45,10 @@ impl Band {
             blocks: board.outlast.horizon(members.end - 1).div_ceil(BLOCK),
             tiles: board.budget.list(),
             directory: HashTable::new(),
-            loose: HashTable::new(),
+            loose: Loose::with_capacity(0, &board.budget)?,
             full: false,
             outlasted_bits: 0,
-            tables_charge: board.budget.account(),
+            directory_charge: board.budget.account(),
         };
         if band.blocks <= board.tuning.full_from_start {
             band.fill(board)?;
@@ -102,34 +80,24 @@ impl Band {
         block as usize >= self.blocks
     }
 
-    pub(super) fn loose_count(&self) -> usize {
-        self.loose.len()
-    }
-
     /// Whether Bob on `bob` loses with Alice to move from the vertex of `column`.
     #[inline(always)]
     pub(super) fn is_lost(&self, bob: u32, column: usize, outlast: &Outlast) -> bool {
         match self.slot(bob / BLOCK as u32) {
             Some(slot) => self.tiles[slot][bob as usize % BLOCK].has(column),
-            None => outlast.covers(bob, self.first + column as u32) || self.is_loose(bob, column),
+            None => outlast.covers(bob, self.first + column as u32) || self.loose.contains(bob, column),
         }
-    }
-
-    #[inline(always)]
-    fn is_loose(&self, bob: u32, column: usize) -> bool {
-        let state = Loose::new(bob, column);
-        self.loose.find(hash(state.key()), |&other| other == state).is_some()
     }
 
     /// Those of `columns` in which Bob on `bob` loses, for a vertex whose block has no tile.
     #[inline(never)]
     pub(super) fn lost_without_tile(&self, bob: u32, columns: Row, outlast: &Outlast) -> Row {
-        let mut lost = columns & self.outlasted_row(bob, outlast);
-        if !self.loose.is_empty() {
-            let stored =
-                columns.without(lost).columns().filter(|&column| self.is_loose(bob, column));
-            stored.for_each(|column| lost.set(column));
-        }
+        let (mut lost, threshold) = (columns, outlast.threshold(bob));
+        columns.for_each(|column| {
+            if self.first + column as u32 >= threshold && !self.loose.contains(bob, column) {
+                lost.unset(column);
+            }
+        });
         lost
     }
 
@@ -147,58 +115,43 @@ impl Band {
                 row.set(column);
                 return Ok(new);
             }
-            if board.outlast.covers(bob, self.first + column as u32) || self.is_loose(bob, column) {
+            if board.outlast.covers(bob, self.first + column as u32) {
                 return Ok(false);
             }
             if self.loose.len() < self.loose.capacity() {
-                let state = Loose::new(bob, column);
-                self.loose.insert_unique(hash(state.key()), state, |other| hash(other.key()));
-                return Ok(true);
+                return Ok(self.loose.insert(bob, column));
             }
             self.make_room(board)?;
         }
     }
 
-    /// Gives tiles to the blocks that have filled, or else doubles the set.
+    /// Gives tiles to the blocks that have filled, or else makes the set larger.
     #[cold]
     fn make_room(&mut self, board: &Board) -> Result<()> {
         /// A block counts as filled when this many sampled states fall in it.
         const HITS: usize = 8;
         let fill = board.tuning.tile_fill;
         let step = fill.div_ceil(HITS);
-        let sample = self.loose.iter().step_by(step).map(|loose| loose.state().0 / BLOCK as u32);
+        let sample = self.loose.sample(step).map(|(bob, _)| bob / BLOCK as u32);
         let mut sample = board.budget.collect(sample)?;
         sample.sort_unstable();
         let filled = sample.chunk_by(u32::eq).filter(|hits| hits.len() * step >= fill);
         let filled = board.budget.collect(filled.map(|hits| hits[0]))?;
         if filled.is_empty() {
-            self.rebuild_loose(self.loose.len() + 1)
+            self.rebuild_loose(self.loose.len() * 3 / 2 + 64, board)
         } else {
             self.add_tiles(&filled, board)
         }
     }
 
     /// Moves the loose states into a new set, or into their tile if they have one by now.
-    fn rebuild_loose(&mut self, capacity: usize) -> Result<()> {
-        // A table rounds its size up to a power of two, at one more byte for each entry.
-        let at_most = (capacity * 8 / 7 + 16).next_power_of_two() * (size_of::<Loose>() + 1);
-        self.tables_charge.resize(self.table_bytes() + at_most as u64)?;
-        let mut kept = HashTable::new();
-        let rehash = |loose: &Loose| hash(loose.key());
-        kept.try_reserve(capacity, rehash).map_err(|_| self.tables_charge.refused())?;
-        for loose in std::mem::take(&mut self.loose) {
-            let (bob, column) = loose.state();
-            match self.slot(bob / BLOCK as u32) {
-                Some(slot) => self.tiles[slot][bob as usize % BLOCK].set(column),
-                None => _ = kept.insert_unique(rehash(&loose), loose, rehash),
-            }
-        }
-        self.loose = kept;
-        self.tables_charge.resize(self.table_bytes())
-    }
-
-    fn table_bytes(&self) -> u64 {
-        (self.loose.allocation_size() + self.directory.allocation_size()) as u64
+    fn rebuild_loose(&mut self, capacity: usize, board: &Board) -> Result<()> {
+        let old = std::mem::replace(&mut self.loose, Loose::with_capacity(capacity, &board.budget)?);
+        old.iter().for_each(|(bob, column)| match self.slot(bob / BLOCK as u32) {
+            Some(slot) => self.tiles[slot][bob as usize % BLOCK].set(column),
+            None => _ = self.loose.insert(bob, column),
+        });
+        Ok(())
     }
 
     /// Gives a tile to each of `blocks`, which have none yet and are not outlasted.
@@ -209,20 +162,23 @@ impl Band {
         let rehash = |entry: &[u32; 2]| hash(entry[0].into());
         self.directory
             .try_reserve(blocks.len(), rehash)
-            .map_err(|_| self.tables_charge.refused())?;
-        self.tiles.reserve_exact(blocks.len().max(self.tiles.len() / 4))?;
+            .map_err(|_| self.directory_charge.refused())?;
+        self.directory_charge.resize(self.directory.allocation_size() as u64)?;
+        if self.tiles.spare() < blocks.len() {
+            self.tiles.reserve_exact(blocks.len().max(self.tiles.len() / 4))?;
+        }
         for &block in blocks {
             let entry = [block, self.tiles.len() as u32];
             self.directory.insert_unique(rehash(&entry), entry, rehash);
             self.push_tile(block, &board.outlast)?;
         }
         let staying =
-            self.loose.iter().filter(|loose| self.slot(loose.state().0 / BLOCK as u32).is_none());
-        // Half empty, so that the next census is paid for by as many new states.
-        self.rebuild_loose(2 * staying.count())
+            self.loose.iter().filter(|&(bob, _)| self.slot(bob / BLOCK as u32).is_none());
+        // With room to spare, so that new states pay for the next census.
+        self.rebuild_loose(staying.count() * 3 / 2, board)
     }
 
-    fn fill(&mut self, board: &Board) -> Result<()> {
+    pub(super) fn fill(&mut self, board: &Board) -> Result<()> {
         let old = std::mem::replace(&mut self.tiles, board.budget.with_capacity(self.blocks)?);
         for block in 0..self.blocks as u32 {
             match self.slot(block) {
@@ -231,7 +187,8 @@ impl Band {
             }
         }
         (self.full, self.directory) = (true, HashTable::new());
-        self.rebuild_loose(0)
+        self.directory_charge.resize(0)?;
+        self.rebuild_loose(0, board)
     }
 
     fn push_tile(&mut self, block: u32, outlast: &Outlast) -> Result<()> {
@@ -249,8 +206,8 @@ impl Band {
     #[inline(always)]
     pub(super) fn stored_count(&self) -> u64 {
         let mut bits = 0;
-        for row in self.tiles.as_flattened() {
-            bits += row.count();
+        for word in bytemuck::cast_slice::<Tile, u64>(&self.tiles) {
+            bits += u64::from(word.count_ones());
         }
         bits - self.outlasted_bits + self.loose.len() as u64
     }
@@ -258,12 +215,12 @@ impl Band {
     /// How many lost states each column holds that are not outlasted.
     pub(super) fn stored_by_column(&self, outlast: &Outlast) -> [u32; COLUMNS] {
         let mut counts = [0; COLUMNS];
-        self.loose.iter().for_each(|loose| counts[loose.state().1] += 1);
+        self.loose.iter().for_each(|(_, column)| counts[column] += 1);
         let in_order = (0..if self.full { self.blocks as u32 } else { 0 }).map(|block| [block; 2]);
         for [block, slot] in in_order.chain(self.directory()) {
             for (bob, &row) in (block * BLOCK as u32..).zip(&self.tiles[slot as usize]) {
-                let stored = row.without(self.outlasted_row(bob, outlast));
-                stored.columns().for_each(|column| counts[column] += 1);
+                let outlasted = outlast.threshold(bob).saturating_sub(self.first) as usize;
+                row.for_each(|column| counts[column] += u32::from(column >= outlasted));
             }
         }
         counts

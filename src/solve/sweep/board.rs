@@ -7,12 +7,16 @@ use rayon::prelude::*;
 
 use super::Tuning;
 use super::outlast::Outlast;
+use super::reach::Reach;
 use super::row::BLOCK;
 use crate::error::Result;
 use crate::graph::{Heights, local_order};
 use crate::memory::{Budget, Charge, List};
 use crate::solve::Job;
 use crate::{Graph, Vertex};
+
+/// The largest table, in bytes, that may be filled for the sake of speed alone.
+const ROOMY_TABLE: u64 = 4 << 30;
 
 /// The map between the user's vertex numbers and the sweep's. Both lists are empty when the
 /// numbers are the same.
@@ -56,6 +60,9 @@ pub(crate) struct Board<'g> {
     /// none. While that one is safe, `p` is too, and its own list need not be fetched. Empty on
     /// small graphs.
     pub(super) blockers: List<u32>,
+    pub(super) reach: Reach,
+    /// Whether a full table would take only a small share of the memory that is left.
+    pub(super) is_roomy: bool,
     pub(super) tuning: Tuning,
     pub(super) budget: Budget,
     band_shift: u32,
@@ -95,8 +102,11 @@ impl<'g> Board<'g> {
         } else {
             budget.list()
         };
+        let table = (vertices as u64).pow(2) / 8;
+        let is_roomy = table <= ROOMY_TABLE && budget.ensure(4 * table).is_ok();
+        let reach = Reach::new(vertices.div_ceil(BLOCK), &budget)?;
         let band_shift = tuning.band.ilog2();
-        Ok(Self { graph, numbering, outlast, blockers, tuning, budget, band_shift, _graph_charge })
+        Ok(Self { graph, numbering, outlast, blockers, reach, is_roomy, tuning, budget, band_shift, _graph_charge })
     }
 
     pub(crate) fn vertices(&self) -> usize {

@@ -82,7 +82,7 @@ pub(super) struct Part {
     band: usize,
     pub(super) columns: Columns,
     /// Sorted by column. Those of column `c` start at `starts[c]`.
-    runs: List<Run>,
+    pub(super) runs: List<Run>,
     starts: List<u32>,
     load: Load,
 }
@@ -225,13 +225,17 @@ impl Frontier {
         each(&part.columns).map(move |column| first + column as u32)
     }
 
-    /// The runs of one Alice vertex, in a frontier made of parts.
+    /// Whether an Alice vertex has states, in a frontier made of parts.
+    #[inline(always)]
+    pub(super) fn has(&self, alice: u32, board: &Board) -> bool {
+        let (band, column) = board.place(alice);
+        self.columns[band][column / 64 % 8] >> (column % 64) & 1 != 0
+    }
+
+    /// The runs of an Alice vertex that has states.
     #[inline(always)]
     pub(super) fn runs(&self, alice: u32, board: &Board) -> &[Run] {
         let (band, column) = board.place(alice);
-        if self.columns[band][column / 64 % 8] >> (column % 64) & 1 == 0 {
-            return &[];
-        }
         let part = &self.parts[self.part_of[band] as usize];
         &part.runs[part.starts[column] as usize..part.starts[column + 1] as usize]
     }

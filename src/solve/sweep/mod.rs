@@ -13,10 +13,13 @@
 //!
 //! `tuning` holds the thresholds for all of these choices.
 
+mod arrivals;
 mod band;
 mod board;
 mod frontier;
+mod loose;
 mod outlast;
+mod reach;
 mod row;
 mod states;
 mod table;
@@ -35,6 +38,7 @@ use frontier::{Collector, Run};
 use row::BLOCK;
 pub(crate) use table::Table;
 pub(crate) use tuning::Tuning;
+use tuning::Patience;
 use wide::Crew;
 
 use super::Job;
@@ -65,7 +69,7 @@ impl Observer for () {}
 /// Finds who wins each position. A level is one move of each player, and outlasted states have none.
 pub(crate) fn winners(graph: &Graph, job: &Job, observer: &mut impl Observer) -> Result<Table> {
     let heights = Heights::of(graph, &job.budget)?;
-    let patience = job.options.tuning.arrivals_before_reordering(graph);
+    let patience = job.options.tuning.patience(graph, heights.largest_class(graph));
     let mut attempt = |order, patience| {
         let board = Board::new(graph, Some(&heights), order, job)?;
         let swept = sweep::<2>(&board, patience, job, observer)?;
@@ -73,7 +77,7 @@ pub(crate) fn winners(graph: &Graph, job: &Job, observer: &mut impl Observer) ->
     };
     match attempt(Order::Input, patience)? {
         Some(table) => Ok(table),
-        None => Ok(attempt(Order::Local, u64::MAX)?.expect("unlimited patience")),
+        None => Ok(attempt(Order::Local, Patience::ENDLESS)?.expect("unlimited patience")),
     }
 }
 
@@ -82,18 +86,18 @@ pub(crate) fn winners(graph: &Graph, job: &Job, observer: &mut impl Observer) ->
 pub(crate) fn lengths(graph: &Graph, job: &Job, observer: &mut impl Observer) -> Result<Numbering> {
     let one_band = graph.vertex_count() <= job.options.tuning.band;
     let board = Board::new(graph, None, if one_band { Order::Input } else { Order::Local }, job)?;
-    sweep::<3>(&board, u64::MAX, job, observer)?;
+    sweep::<3>(&board, Patience::ENDLESS, job, observer)?;
     Ok(board.numbering)
 }
 
 /// Runs levels until no state is new. Returns the bands and the number of states that went through
-/// the frontiers, or `None` rather than take more than `patience` arrivals.
+/// the frontiers, or `None` if `patience` runs out.
 ///
 /// Frontiers take turns in a ring. A level is two plies, so games of odd and of even length would
 /// share their levels in a ring of two. In a ring of three they alternate, and levels count plies.
 fn sweep<const RING: usize>(
     board: &Board,
-    patience: u64,
+    mut patience: Patience,
     job: &Job,
     observer: &mut impl Observer,
 ) -> Result<Option<(List<Band>, u64)>> {
@@ -107,6 +111,7 @@ fn sweep<const RING: usize>(
     seed(board, ring[RING - 2])?;
     ring[0].diagonal = true;
 
+    let trace = std::env::var("TRACE").ok().map(|_| std::time::Instant::now()); //TRACE
     observer.begin(board)?;
     let mut flow = observer.level(0, ring[RING - 2], board)?;
     let (mut level, mut trapped) = (0, ring[RING - 2].load.states);
@@ -114,7 +119,7 @@ fn sweep<const RING: usize>(
     while flow.is_continue() && !ring[..RING - 1].iter().all(|frontier| frontier.is_empty()) {
         let [frontier, .., next] = &mut ring[..] else { unreachable!("a ring has two places") };
         arrivals = arrivals.saturating_add(frontier.load.arrivals);
-        if arrivals > patience {
+        if patience.runs_out(frontier.load.arrivals, arrivals) {
             return Ok(None);
         }
         if board.tuning.is_thin(frontier.load.arrivals) && !frontier.diagonal {
@@ -128,6 +133,7 @@ fn sweep<const RING: usize>(
             }
             crew.wide_level(board, &mut bands, frontier, next)?;
         }
+        if let Some(t) = trace { eprintln!("L{level} {:?} states {} arr {} words {} edges {} parts {} runs {} full {} tiles {} loose {}", t.elapsed(), frontier.load.states, frontier.load.arrivals, frontier.load.words, frontier.load.edges, frontier.parts.len(), frontier.parts.iter().map(|p| p.runs.len()).sum::<usize>(), bands.iter().filter(|b| b.full).count(), bands.iter().map(|b| b.tiles.len()).sum::<usize>(), bands.iter().map(|b| b.loose.len()).sum::<usize>()); } //TRACE
         frontier.clear();
         (level, trapped) = (level + 1, trapped + next.load.states);
         flow = observer.level(level, next, board)?;
@@ -151,7 +157,7 @@ fn seed(board: &Board, frontier: &mut Frontier) -> Result<()> {
         }
     }
     // These words are copied for every vertex. If that cannot fit, say so before filling memory.
-    board.budget.charge(size_of_val(&*stuck) as u64 * u64::from(endless))?;
+    board.budget.ensure(size_of_val(&*stuck) as u64 * u64::from(endless))?;
     let mut collector = Collector::new(&board.budget);
     for band in 0..board.bands() {
         for (column, alice) in board.members(band).take_while(|&alice| alice < endless).enumerate()

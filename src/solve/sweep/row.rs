@@ -1,12 +1,10 @@
 //! Rows of 512 bits, and tiles of 64 rows.
-//!
-//! Each operation is a loop over eight words, which the compiler turns into the vector
-//! instructions of the back end that it is inlined into.
 
 use std::array;
-use std::ops::{BitAnd, BitOr, BitXor};
+use std::convert::Infallible;
 
 use crate::bits::{low_bits, ones};
+use crate::machine::Vector;
 
 const LANES: usize = 8;
 
@@ -49,49 +47,36 @@ impl Row {
     }
 
     #[inline(always)]
-    pub(super) fn is_empty(self) -> bool {
-        self.0.iter().fold(0, |any, word| any | word) == 0
-    }
-
-    #[inline(always)]
     pub(super) fn count(self) -> u64 {
         self.0.iter().map(|word| u64::from(word.count_ones())).sum()
     }
 
-    /// The columns that are set, lane by lane.
+    /// Calls `visit` with the columns that are set, lane by lane.
     #[inline(always)]
-    pub(super) fn columns(self) -> impl Iterator<Item = usize> {
-        (0..LANES).flat_map(move |lane| ones(self.0[lane]).map(move |bit| bit * LANES + lane))
-    }
-
-    #[inline(always)]
-    pub(super) fn without(self, other: Self) -> Self {
-        self.zip(other, |own, other| own & !other)
-    }
-
-    #[inline(always)]
-    fn zip(mut self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
-        for lane in 0..LANES {
-            self.0[lane] = combine(self.0[lane], other.0[lane]);
-        }
-        self
-    }
-}
-
-macro_rules! lanewise {
-    ($($operator:ident $method:ident),*) => {$(
-        impl $operator for Row {
-            type Output = Self;
-
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                self.zip(other, u64::$method)
+    pub(super) fn try_for_each<E>(self, mut visit: impl FnMut(usize) -> Result<(), E>) -> Result<(), E> {
+        for (lane, word) in self.0.into_iter().enumerate() {
+            for bit in ones(word) {
+                visit(bit * LANES + lane)?;
             }
         }
-    )*};
-}
+        Ok(())
+    }
 
-lanewise!(BitAnd bitand, BitOr bitor, BitXor bitxor);
+    #[inline(always)]
+    pub(super) fn for_each(self, mut visit: impl FnMut(usize)) {
+        let Ok(()) = self.try_for_each(|column| Ok::<_, Infallible>(visit(column)));
+    }
+
+    #[inline(always)]
+    pub(super) fn load<V: Vector>(self) -> V {
+        bytemuck::cast(self)
+    }
+
+    #[inline(always)]
+    pub(super) fn of(vector: impl Vector) -> Self {
+        bytemuck::cast(vector)
+    }
+}
 
 /// A transposed tile: for each column, a word with one bit for each Bob vertex of the block.
 #[inline(always)]
@@ -104,33 +89,39 @@ pub(super) fn words(tile: &mut Tile) -> &mut [u64; COLUMNS] {
 /// Each lane is a 64×64 matrix of its own, so the usual six rounds of block swaps need no shuffle.
 /// Three rounds at a time involve only eight rows, which stay in registers.
 #[inline(always)]
-pub(super) fn transpose(tile: &mut Tile) {
+pub(super) fn transpose<V: Vector>(tile: &mut Tile) {
     for first in 0..8 {
-        three_rounds::<8>(tile, first);
+        three_rounds::<V, 8>(tile, first);
     }
     for first in 0..8 {
-        three_rounds::<1>(tile, 8 * first);
+        three_rounds::<V, 1>(tile, 8 * first);
     }
 }
 
 #[inline(always)]
-fn three_rounds<const STRIDE: usize>(tile: &mut Tile, first: usize) {
-    for lane in 0..LANES {
-        let mut words: [u64; 8] = array::from_fn(|index| tile[first + index * STRIDE].0[lane]);
-        for gap in [4, 2, 1] {
-            let shift = gap * STRIDE;
-            // The low half of every group of `2 * shift` bits.
-            let mask = u64::MAX / ((1 << shift) + 1);
-            for pair in 0..4 {
-                let low = pair / gap * 2 * gap + pair % gap;
-                let (one, other) = (words[low], words[low + gap]);
-                words[low] = one & mask | other << shift & !mask;
-                words[low + gap] = one >> shift & mask | other & !mask;
-            }
-        }
-        for (index, word) in words.into_iter().enumerate() {
-            tile[first + index * STRIDE].0[lane] = word;
-        }
+fn three_rounds<V: Vector, const STRIDE: usize>(tile: &mut Tile, first: usize) {
+    let mut rows = [V::zeroed(); 8];
+    for (index, row) in rows.iter_mut().enumerate() {
+        *row = tile[first + index * STRIDE].load();
+    }
+    round::<V, STRIDE, 4>(&mut rows);
+    round::<V, STRIDE, 2>(&mut rows);
+    round::<V, STRIDE, 1>(&mut rows);
+    for (index, &row) in rows.iter().enumerate() {
+        tile[first + index * STRIDE] = Row::of(row);
+    }
+}
+
+#[inline(always)]
+fn round<V: Vector, const STRIDE: usize, const GAP: usize>(rows: &mut [V; 8]) {
+    let shift = GAP * STRIDE;
+    // The low half of every group of `2 * shift` bits.
+    let mask = V::splat(u64::MAX / ((1 << shift) + 1));
+    for pair in 0..4 {
+        let low = pair / GAP * 2 * GAP + pair % GAP;
+        let (one, other) = (rows[low], rows[low + GAP]);
+        rows[low] = one & mask | other.shift_up(shift).without(mask);
+        rows[low + GAP] = one.shift_down(shift) & mask | other.without(mask);
     }
 }
 
@@ -138,15 +129,25 @@ fn three_rounds<const STRIDE: usize>(tile: &mut Tile, first: usize) {
 mod tests {
     use super::*;
     use crate::generate::Rng;
-    use crate::machine::Vectors;
+    use crate::machine::{BackEnd, Kernel};
+
+    struct Transpose<'a>(&'a mut Tile);
+
+    impl Kernel for Transpose<'_> {
+        type Output = ();
+
+        fn run<V: Vector>(self) {
+            transpose::<V>(self.0);
+        }
+    }
 
     #[test]
     fn every_back_end_transposes_bit_for_bit() {
         let mut rng = Rng::new(7);
-        for vectors in Vectors::all() {
+        for back_end in BackEnd::all() {
             let rows: Tile = array::from_fn(|_| Row(array::from_fn(|_| rng.next())));
             let mut tile = rows;
-            vectors.run(|| transpose(&mut tile));
+            back_end.run(Transpose(&mut tile));
             for (column, word) in words(&mut tile).iter().enumerate() {
                 assert!((0..BLOCK).all(|bob| rows[bob].has(column) == (word >> bob & 1 != 0)));
             }
@@ -156,7 +157,8 @@ mod tests {
     #[test]
     fn a_prefix_holds_the_columns_below_its_count() {
         for count in 0..=COLUMNS + 9 {
-            let mut columns: Vec<_> = Row::prefix(count).columns().collect();
+            let mut columns = Vec::new();
+            Row::prefix(count).for_each(|column| columns.push(column));
             columns.sort_unstable();
             assert!(columns.into_iter().eq(0..count.min(COLUMNS)));
         }

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::machine::prefetch;
 
 /// How many states ahead a batch prefetches: far enough to hide a miss.
-const AHEAD: usize = 8;
+const AHEAD: usize = 6;
 
 /// A whole level on this thread, with no allocation and no work beyond its frontier.
 #[inline(always)]
@@ -41,13 +41,22 @@ pub(super) fn settle_batch(
 ) -> Result<()> {
     let backward = &board.graph.backward;
     for (index, &[bob, column]) in arrivals.iter().enumerate() {
-        if let Some(&[far, _]) = arrivals.get(index + 2 * AHEAD) {
-            prefetch(&backward.offsets, far as usize);
+        // Each stage loads what the one before it prefetched.
+        if let Some(&[bob, column]) = arrivals.get(index + 3 * AHEAD) {
+            prefetch(&backward.offsets, bob as usize);
+            band.loose.prefetch(bob, column as usize);
         }
-        if let Some(&[near, _]) = arrivals.get(index + AHEAD) {
-            let edge = backward.offsets[near as usize] as usize;
+        if let Some(&[bob, _]) = arrivals.get(index + 2 * AHEAD) {
+            let edge = backward.offsets[bob as usize] as usize;
             prefetch(&backward.targets, edge);
             prefetch(&board.blockers, edge);
+        }
+        if let Some(&[bob, column]) = arrivals.get(index + AHEAD) {
+            let edge = backward.offsets[bob as usize] as usize;
+            // A fixed number of them, since a wrong prefetch is cheaper than a wrong branch.
+            for &blocker in board.blockers.get(edge..edge + 3).unwrap_or_default() {
+                band.loose.prefetch(blocker, column as usize);
+            }
         }
         settle(board, band, bob, column as usize, |bob| {
             found.push(Run::state(column as usize, bob))

@@ -22,7 +22,7 @@ impl Table {
     pub(super) fn new(board: Board, bands: List<Band>, trapped: u64) -> Self {
         let Board { numbering, outlast, tuning, .. } = board;
         let count = |band: &Band| {
-            tuning.vectors.run(
+            tuning.back_end.run_scalar(
                 #[inline(always)]
                 || band.stored_count(),
             )

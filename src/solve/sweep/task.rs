@@ -1,11 +1,12 @@
 //! One band's work in a wide level: send each arrival to the state step or to the tile step.
 
+use super::arrivals::Arrivals;
 use super::band::Band;
 use super::board::Board;
-use super::frontier::{Collector, Columns, Frontier, Part, Run, each};
+use super::frontier::{Collector, Part, Run, each};
 use super::row::BLOCK;
 use super::states::settle_batch;
-use super::tiles::{Sink, Tiles};
+use super::tiles::Tiles;
 use crate::bits::ones;
 use crate::error::Result;
 use crate::memory::List;
@@ -16,44 +17,10 @@ const BATCH: usize = 2048;
 /// The weight of a block that goes to the tile step.
 const HEAVY: u32 = u32::MAX;
 
-pub(super) struct Task<'a> {
-    pub(super) board: &'a Board<'a>,
-    pub(super) frontier: &'a Frontier,
-    pub(super) index: usize,
-    /// The columns that may have an edge into the frontier.
-    pub(super) columns: Columns,
-    /// Whether the level is wide enough to skip weighing.
-    pub(super) flood: bool,
-}
-
-impl Task<'_> {
-    /// Alice's half-move: calls `visit` with a column, a block and a word of Bob's vertices, for
-    /// all that the band's vertices can reach in the frontier. Words may overlap.
-    #[inline(always)]
-    fn arrivals(&self, mut visit: impl FnMut(usize, u32, u64) -> Result<()>) -> Result<()> {
-        let Self { board, frontier, .. } = *self;
-        let first = board.members(self.index).start;
-        for column in each(&self.columns) {
-            let alice = first + column as u32;
-            if frontier.diagonal {
-                let caught = Run::state(column, alice);
-                visit(column, caught.block, caught.bits)?;
-            }
-            for &to in board.graph.forward.of(alice) {
-                for run in frontier.runs(to, board) {
-                    for block in run.blocks() {
-                        visit(column, block, run.bits)?;
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
-}
-
 /// One thread's working memory. It is blank between two tasks.
 pub(super) struct Worker {
-    /// For each block, how many arrivals it gets.
+    copied: List<Run>,
+    /// For each block, how many arrivals it gets; and the blocks that get any.
     weights: List<u32>,
     weighed: List<u32>,
     batch: List<[u32; 2]>,
@@ -61,10 +28,31 @@ pub(super) struct Worker {
     found: Collector,
 }
 
+/// The arrivals for several passes: from their copy if there is one, or else from the frontier.
+struct Replay<'a> {
+    arrivals: &'a Arrivals<'a>,
+    copied: Option<&'a [Run]>,
+}
+
+impl Replay<'_> {
+    /// Calls `visit` with a column, a block and a word of Bob's vertices.
+    #[inline(always)]
+    fn for_each(&self, mut visit: impl FnMut(usize, u32, u64) -> Result<()>) -> Result<()> {
+        let mut expand = |column: usize, run: &Run| run.blocks().try_for_each(|block| visit(column, block, run.bits));
+        match self.copied {
+            Some(runs) => runs.iter().try_for_each(|run| expand(run.column.into(), run)),
+            None => each(&self.arrivals.columns).try_for_each(|column| {
+                self.arrivals.at(column, |runs| runs.iter().try_for_each(|run| expand(column, run)))
+            }),
+        }
+    }
+}
+
 impl Worker {
     pub(super) fn new(board: &Board) -> Self {
         let budget = &board.budget;
         Self {
+            copied: budget.list(),
             weights: budget.list(),
             weighed: budget.list(),
             batch: budget.list(),
@@ -73,119 +61,106 @@ impl Worker {
         }
     }
 
-    pub(super) fn run(&mut self, task: &Task, band: &mut Band) -> Result<Option<Part>> {
-        task.board.tuning.vectors.run(
-            #[inline(always)]
-            || {
-                if task.flood && band.full {
-                    self.tile_step::<true, true>(task, band)?;
-                } else {
-                    self.weigh(task, band)?;
-                    let heavy = self.choose_heavy(task.board, band)?;
-                    if heavy < self.weighed.len() {
-                        self.state_step(task, band)?;
-                    }
-                    if heavy > 0 && band.full {
-                        self.tile_step::<true, false>(task, band)?;
-                    } else if heavy > 0 {
-                        self.tile_step::<false, false>(task, band)?;
-                    }
-                    self.weighed.iter().for_each(|&block| self.weights[block as usize] = 0);
-                    self.weighed.clear();
-                }
-                self.found.finish(task.index, task.board)
-            },
-        )
+    /// In a `flood`, a band that has all its tiles sends everything to the tile step.
+    pub(super) fn run(&mut self, arrivals: &Arrivals, band: &mut Band, flood: bool) -> Result<Option<Part>> {
+        let board = arrivals.board;
+        if flood && band.full {
+            self.tiles.gather_all(arrivals, band)?;
+        } else {
+            self.divide(arrivals, band, flood)?;
+        }
+        self.tiles.step(board, band, &mut self.found)?;
+        board.tuning.back_end.run_scalar(#[inline(always)] || self.found.finish(arrivals.band, board))
     }
 
-    /// Counts the arrivals of each block that is not outlasted.
-    #[inline(always)]
-    fn weigh(&mut self, task: &Task, band: &Band) -> Result<()> {
-        self.weights.resize(task.board.blocks(), 0)?;
-        let (weights, weighed) = (&mut self.weights[..band.blocks], &mut self.weighed);
-        task.arrivals(
-            #[inline(always)]
-            |_, block, bits| {
-                let Some(weight) = weights.get_mut(block as usize) else { return Ok(()) };
-                if *weight == 0 {
-                    weighed.push(block)?;
-                }
-                *weight = (*weight + bits.count_ones()).min(HEAVY / 2);
-                Ok(())
-            },
-        )
-    }
-
-    /// Gives tiles to the blocks that are about to fill, and picks those for the tile step.
-    /// Returns how many it picked.
-    fn choose_heavy(&mut self, board: &Board, band: &mut Band) -> Result<usize> {
-        let weight = |block: u32| self.weights[block as usize] as usize;
-        let filling = self.weighed.iter().copied();
-        let filling = filling
-            .filter(|&block| weight(block) >= board.tuning.tile_fill && band.slot(block).is_none());
-        let filling = board.budget.collect(filling)?;
-        // New tiles cost a pass over the loose states, which these arrivals must be worth.
-        if filling.iter().map(|&block| weight(block)).sum::<usize>() > band.loose_count() / 8 {
-            band.add_tiles(&filling, board)?;
+    /// Settles the arrivals of light blocks, and gathers those of heavy blocks for the tile step.
+    fn divide(&mut self, arrivals: &Arrivals, band: &mut Band, flood: bool) -> Result<()> {
+        let (board, Self { copied, weights, weighed, batch, tiles, found }) = (arrivals.board, self);
+        let fits = arrivals.copy_to(copied, board.tuning.copied_runs)?;
+        let replay = Replay { arrivals, copied: fits.then_some(copied) };
+        weights.resize(board.blocks(), 0)?;
+        let weights = &mut weights[..band.blocks];
+        let probes = weigh(&replay, weights, weighed)?;
+        if !band.full {
+            add_tiles(board, band, weights, weighed, probes)?;
         }
         let mut heavy = 0;
-        for &block in self.weighed.iter() {
-            let weight = &mut self.weights[block as usize];
-            if u64::from(*weight) >= board.tuning.tile_step && band.slot(block).is_some() {
+        for &block in weighed.iter() {
+            let weight = &mut weights[block as usize];
+            if flood && band.full || u64::from(*weight) >= board.tuning.tile_step && band.slot(block).is_some() {
                 (*weight, heavy) = (HEAVY, heavy + 1);
             }
         }
-        Ok(heavy)
-    }
-
-    #[inline(always)]
-    fn state_step(&mut self, task: &Task, band: &mut Band) -> Result<()> {
-        let Self { weights, batch, found, .. } = self;
-        task.arrivals(
-            #[inline(always)]
-            |column, block, bits| {
-                if band.is_outlasted(block) || weights[block as usize] == HEAVY {
-                    return Ok(());
-                }
-                for bit in ones(bits) {
-                    batch.push([block * BLOCK as u32 + bit as u32, column as u32])?;
-                }
-                if batch.len() >= BATCH {
-                    settle_batch(task.board, band, batch, found)?;
-                    batch.clear();
-                }
-                Ok(())
-            },
-        )?;
-        settle_batch(task.board, band, batch, found)?;
-        batch.clear();
+        if heavy < weighed.len() {
+            settle_light(&replay, weights, batch, band, found)?;
+        }
+        if heavy > 0 {
+            let mut sink = tiles.sink(board, band)?;
+            replay.for_each(|column, block, bits| match weights.get(block as usize) {
+                Some(&HEAVY) => sink.add(column, block, bits),
+                _ => Ok(()),
+            })?;
+        }
+        weighed.iter().for_each(|&block| weights[block as usize] = 0);
+        weighed.clear();
         Ok(())
     }
+}
 
-    /// Takes the heavy blocks, or with `ALL` every block.
-    #[inline(always)]
-    fn tile_step<const FULL: bool, const ALL: bool>(
-        &mut self,
-        task: &Task,
-        band: &mut Band,
-    ) -> Result<()> {
-        let weights = &*self.weights;
-        self.tiles.step(
-            task.board,
-            band,
-            #[inline(always)]
-            |sink: &mut Sink<FULL>| {
-                task.arrivals(
-                    #[inline(always)]
-                    |column, block, bits| {
-                        if ALL || weights[block as usize] == HEAVY {
-                            sink.add(column, block, bits)?;
-                        }
-                        Ok(())
-                    },
-                )
-            },
-            &mut self.found,
-        )
+/// Counts the arrivals of each block that has a weight; the others are outlasted. On a roomy
+/// board it also returns about how many predecessors the state step would probe.
+fn weigh(replay: &Replay, weights: &mut [u32], weighed: &mut List<u32>) -> Result<u64> {
+    let (board, mut probes) = (replay.arrivals.board, 0u64);
+    replay.for_each(|_, block, bits| {
+        let Some(weight) = weights.get_mut(block as usize) else { return Ok(()) };
+        if *weight == 0 {
+            weighed.push(block)?;
+        }
+        let count = bits.count_ones();
+        *weight = (*weight + count).min(HEAVY / 2);
+        if board.is_roomy {
+            let degree = board.graph.backward.degree(block * BLOCK as u32 + bits.trailing_zeros());
+            probes = probes.saturating_add(u64::from(count) * degree as u64);
+        }
+        Ok(())
+    })?;
+    Ok(probes)
+}
+
+/// Gives tiles to the blocks that are about to fill.
+fn add_tiles(board: &Board, band: &mut Band, weights: &[u32], weighed: &[u32], probes: u64) -> Result<()> {
+    if board.tuning.is_probing_costly(probes, band.blocks) {
+        return band.fill(board);
     }
+    let weight = |block: u32| weights[block as usize] as usize;
+    let is_filling = |&block: &u32| weight(block) >= board.tuning.tile_fill && band.slot(block).is_none();
+    let filling = board.budget.collect(weighed.iter().copied().filter(is_filling))?;
+    // New tiles cost a pass over the loose states, which these arrivals must be worth.
+    if filling.iter().map(|&block| weight(block)).sum::<usize>() > band.loose.len() / 8 {
+        band.add_tiles(&filling, board)?;
+    }
+    Ok(())
+}
+
+fn settle_light(
+    replay: &Replay,
+    weights: &[u32],
+    batch: &mut List<[u32; 2]>,
+    band: &mut Band,
+    found: &mut Collector,
+) -> Result<()> {
+    let board = replay.arrivals.board;
+    replay.for_each(|column, block, bits| {
+        if weights.get(block as usize).is_some_and(|&weight| weight != HEAVY) {
+            ones(bits).try_for_each(|bit| batch.push([block * BLOCK as u32 + bit as u32, column as u32]))?;
+        }
+        if batch.len() >= BATCH {
+            settle_batch(board, band, batch, found)?;
+            batch.clear();
+        }
+        Ok(())
+    })?;
+    settle_batch(board, band, batch, found)?;
+    batch.clear();
+    Ok(())
 }

@@ -2,9 +2,9 @@
 //!
 //! No choice changes the result. Tests lower the thresholds, so that small graphs reach each path.
 
-use super::row::COLUMNS;
+use super::row::{BLOCK, COLUMNS};
 use crate::Graph;
-use crate::machine::Vectors;
+use crate::machine::BackEnd;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tuning {
@@ -12,25 +12,32 @@ pub(crate) struct Tuning {
     pub(crate) band: usize,
     /// A level with at most this many arrivals runs serially. Waking threads costs about as much.
     pub(crate) thin_level: u64,
+    /// Up to this many runs are copied for a task's passes over its arrivals, to stay in the cache.
+    pub(crate) copied_runs: usize,
     /// A tile that gets this many arrivals in a level is cheaper to transpose than to probe.
     pub(crate) tile_step: u64,
     /// A block with this many states gets a tile of 4 KiB: faster, but larger below 400 states.
     pub(crate) tile_fill: usize,
     /// A band gets all its tiles, and drops its directory, once it has one in this many.
     pub(crate) full_share: usize,
+    /// It also gets them all when the state step would probe this often for each of their rows,
+    /// as around hubs, provided that memory is plentiful.
+    pub(crate) probes_a_row: u64,
     /// A band of at most this many blocks has all its tiles from the start.
     pub(crate) full_from_start: usize,
+    /// From this many changed rows of a tile, the predecessors of all its rows are marked.
+    pub(crate) whole_block: u32,
     /// Test every vertex, instead of marking predecessors, when over one edge in this many leads
     /// to a change.
     pub(crate) pull_share: u64,
-    /// Arrivals for each vertex and edge after which the game counts as large: the sweep starts
-    /// again in a better order. A game that ends sooner costs less than finding that order.
+    /// Arrivals for each vertex and edge after which a game that is still growing counts as large,
+    /// and the sweep starts again in a better order. Finding that order costs about as much.
     pub(crate) patience: u64,
     /// From this many vertices the graph no longer fits a cache, and blockers pay for their pass.
     pub(crate) blockers_from: usize,
     /// A list of this many successors is probed in a scattered order.
     pub(crate) long_list: usize,
-    pub(crate) vectors: Vectors,
+    pub(crate) back_end: BackEnd,
 }
 
 impl Default for Tuning {
@@ -38,15 +45,18 @@ impl Default for Tuning {
         Self {
             band: COLUMNS,
             thin_level: 512,
+            copied_runs: 1 << 15,
             tile_step: 16,
             tile_fill: 128,
             full_share: 4,
-            full_from_start: 16,
+            probes_a_row: 16,
+            full_from_start: 64,
+            whole_block: 24,
             pull_share: 3,
             patience: 4,
             blockers_from: 1 << 13,
             long_list: 32,
-            vectors: Vectors::best(),
+            back_end: BackEnd::best(),
         }
     }
 }
@@ -69,12 +79,39 @@ impl Tuning {
         tiles.saturating_mul(self.full_share) >= blocks
     }
 
-    /// How many arrivals to try in the input's own order. Within one band, order does not matter.
-    pub(super) fn arrivals_before_reordering(&self, graph: &Graph) -> u64 {
-        if graph.vertex_count() <= self.band {
-            return u64::MAX;
+    pub(super) fn is_probing_costly(&self, probes: u64, blocks: usize) -> bool {
+        probes > self.probes_a_row.saturating_mul((blocks * BLOCK) as u64)
+    }
+
+    /// How long to try the input's own order. Where all vertices of a height share a band or two,
+    /// no other order is better.
+    pub(super) fn patience(&self, graph: &Graph, largest_height: usize) -> Patience {
+        if largest_height <= 2 * self.band {
+            return Patience::ENDLESS;
         }
-        self.patience.saturating_mul(size(graph))
+        Patience { limit: self.patience.saturating_mul(size(graph)), notable: size(graph) / 256, last: 0 }
+    }
+}
+
+/// Decides when a game is large enough to be worth a better order.
+pub(super) struct Patience {
+    limit: u64,
+    /// A smaller level says nothing about growth.
+    notable: u64,
+    last: u64,
+}
+
+impl Patience {
+    pub(super) const ENDLESS: Self = Self { limit: u64::MAX, notable: 0, last: 0 };
+
+    /// A game that is dying down, as on a sparse random graph, gets this many times as long.
+    const GRACE: u64 = 8;
+
+    /// Whether to give up before a level with `arrivals`, which would bring them to `total`.
+    #[inline(always)]
+    pub(super) fn runs_out(&mut self, arrivals: u64, total: u64) -> bool {
+        let is_growing = arrivals >= std::mem::replace(&mut self.last, arrivals).max(self.notable);
+        total > self.limit && (is_growing || total / Self::GRACE > self.limit)
     }
 }
 

@@ -11,7 +11,8 @@ use rayon::prelude::*;
 use super::band::Band;
 use super::board::Board;
 use super::frontier::{Columns, Frontier, Part};
-use super::task::{Task, Worker};
+use super::arrivals::Arrivals;
+use super::task::Worker;
 use crate::bits::low_bits;
 use crate::error::Result;
 use crate::memory::List;
@@ -58,28 +59,28 @@ impl Crew {
         let (mut rest, mut passed) = (bands.iter_mut(), 0);
         let tasks = reached.into_iter().filter_map(|(index, columns)| {
             let band = rest.nth(index - std::mem::replace(&mut passed, index + 1))?;
-            Some((band, Task { board, frontier, index, columns, flood }))
+            Some((band, Arrivals { board, frontier, band: index, columns }))
         });
         let tasks: Vec<_> = tasks.collect();
         let parts: Result<Vec<_>> = if tasks.len() == 1 {
-            tasks.into_iter().map(|(band, task)| self.run(&task, band)).collect()
+            tasks.into_iter().map(|(band, task)| self.run(&task, band, flood)).collect()
         } else {
             // Bands differ widely in cost, so let threads steal them one by one.
             tasks
                 .into_par_iter()
                 .with_max_len(1)
-                .map(|(band, task)| self.run(&task, band))
+                .map(|(band, task)| self.run(&task, band, flood))
                 .collect()
         };
         parts?.into_iter().flatten().try_for_each(|part| next.add_part(part))
     }
 
-    fn run(&self, task: &Task, band: &mut Band) -> Result<Option<Part>> {
+    fn run(&self, task: &Arrivals, band: &mut Band, flood: bool) -> Result<Option<Part>> {
         let thread = rayon::current_thread_index().unwrap_or(0) % self.workers.len();
         let mut worker = self.workers[thread].lock().unwrap_or_else(PoisonError::into_inner);
         // A task that fails leaves its worker dirty, so that one is not put back.
         let mut taken = worker.take().unwrap_or_else(|| Box::new(Worker::new(task.board)));
-        let part = taken.run(task, band)?;
+        let part = taken.run(task, band, flood)?;
         *worker = Some(taken);
         Ok(part)
     }

@@ -1,0 +1,81 @@
+//! Alice's half-move: what the vertices of one band can reach in the frontier.
+
+use super::board::Board;
+use super::frontier::{Columns, Frontier, Run, each};
+use crate::error::Result;
+use crate::machine::prefetch;
+use crate::memory::List;
+
+/// Edges that are followed together, so that their cache misses overlap.
+const BATCH: usize = 128;
+
+/// The states that arrive in one band in one level.
+pub(super) struct Arrivals<'a> {
+    pub(super) board: &'a Board<'a>,
+    pub(super) frontier: &'a Frontier,
+    pub(super) band: usize,
+    /// The columns that may have an edge into the frontier.
+    pub(super) columns: Columns,
+}
+
+impl<'a> Arrivals<'a> {
+    /// Calls `visit` with the runs that arrive in a column. They may overlap.
+    #[inline(always)]
+    pub(super) fn at(&self, column: usize, mut visit: impl FnMut(&[Run]) -> Result<()>) -> Result<()> {
+        let Self { board, frontier, .. } = *self;
+        let alice = board.members(self.band).start + column as u32;
+        if frontier.diagonal {
+            visit(&[Run::state(column, alice)])?;
+        }
+        for &to in board.graph.forward.of(alice) {
+            if frontier.has(to, board) {
+                visit(frontier.runs(to, board))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Copies the runs to `list`, each with the column where it arrives, unless there are more
+    /// than `limit`. Returns whether they all fit.
+    ///
+    /// In a large sparse game each edge costs two cache misses, which `at` pays one by one.
+    #[inline(always)]
+    pub(super) fn copy_to(&self, list: &mut List<Run>, limit: usize) -> Result<bool> {
+        let Self { board, frontier, .. } = *self;
+        let first = board.members(self.band).start;
+        let (mut edges, mut count) = ([(0, 0); BATCH], 0);
+        list.clear();
+        for column in each(&self.columns) {
+            let alice = first + column as u32;
+            if frontier.diagonal {
+                list.push(Run::state(column, alice))?;
+            }
+            for &to in board.graph.forward.of(alice) {
+                // Whether an edge counts cannot be predicted, so there is no branch on it.
+                edges[count % BATCH] = (column as u16, to);
+                count += usize::from(frontier.has(to, board));
+                if count == BATCH && !self.follow(&edges[..std::mem::take(&mut count)], list, limit)? {
+                    return Ok(false);
+                }
+            }
+        }
+        self.follow(&edges[..count], list, limit)
+    }
+
+    fn follow(&self, edges: &[(u16, u32)], list: &mut List<Run>, limit: usize) -> Result<bool> {
+        let mut found: [&[Run]; BATCH] = [&[]; BATCH];
+        let mut total = 0;
+        for (runs, &(_, to)) in found.iter_mut().zip(edges) {
+            *runs = self.frontier.runs(to, self.board);
+            prefetch(runs, 0);
+            total += runs.len();
+        }
+        if list.len() + total > limit {
+            return Ok(false);
+        }
+        for (runs, &(column, _)) in found.iter().zip(edges) {
+            runs.iter().try_for_each(|&run| list.push(Run { column, ..run }))?;
+        }
+        Ok(true)
+    }
+}
