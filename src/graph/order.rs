@@ -38,7 +38,8 @@ pub(crate) fn local_order(graph: &Graph, band: usize, budget: &Budget) -> Result
         spreads[0] += spread(&layers, &depth, band);
         spreads[1] += spread(&balls, &depth, band);
     }
-    Ok(if spreads[0] <= spreads[1] { layers } else { balls })
+    // Balls keep neighbours closer, which helps on Bob's side. So layers must win clearly.
+    Ok(if 4 * spreads[0] <= 3 * spreads[1] { layers } else { balls })
 }
 
 /// How many different pairs of a band and a depth there are.

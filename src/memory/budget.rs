@@ -49,7 +49,9 @@ impl Budget {
     fn take(&self, bytes: u64) -> Result<()> {
         let Ledger { used, peak, .. } = &*self.0;
         let mut before = used.load(Relaxed);
-        while let Err(now) = used.compare_exchange_weak(before, self.total(before, bytes)?, Relaxed, Relaxed) {
+        while let Err(now) =
+            used.compare_exchange_weak(before, self.total(before, bytes)?, Relaxed, Relaxed)
+        {
             before = now;
         }
         if before + bytes > peak.load(Relaxed) {

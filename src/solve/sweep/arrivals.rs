@@ -13,6 +13,8 @@ const BATCH: usize = 128;
 pub(super) struct Arrivals<'a> {
     pub(super) board: &'a Board<'a>,
     pub(super) frontier: &'a Frontier,
+    /// The frontier's runs for each vertex. Empty in a level that is not worth it.
+    pub(super) index: &'a [&'a [Run]],
     pub(super) band: usize,
     /// The columns that may have an edge into the frontier.
     pub(super) columns: Columns,
@@ -21,15 +23,26 @@ pub(super) struct Arrivals<'a> {
 impl<'a> Arrivals<'a> {
     /// Calls `visit` with the runs that arrive in a column. They may overlap.
     #[inline(always)]
-    pub(super) fn at(&self, column: usize, mut visit: impl FnMut(&[Run]) -> Result<()>) -> Result<()> {
+    pub(super) fn at(
+        &self,
+        column: usize,
+        mut visit: impl FnMut(&[Run]) -> Result<()>,
+    ) -> Result<()> {
         let Self { board, frontier, .. } = *self;
         let alice = board.members(self.band).start + column as u32;
         if frontier.diagonal {
             visit(&[Run::state(column, alice)])?;
         }
-        for &to in board.graph.forward.of(alice) {
-            if frontier.has(to, board) {
-                visit(frontier.runs(to, board))?;
+        let moves = board.graph.forward.of(alice);
+        if self.index.is_empty() {
+            for &to in moves {
+                if frontier.has(to, board) {
+                    visit(frontier.runs(to, board))?;
+                }
+            }
+        } else {
+            for &to in moves {
+                visit(self.index[to as usize])?;
             }
         }
         Ok(())
@@ -54,7 +67,9 @@ impl<'a> Arrivals<'a> {
                 // Whether an edge counts cannot be predicted, so there is no branch on it.
                 edges[count % BATCH] = (column as u16, to);
                 count += usize::from(frontier.has(to, board));
-                if count == BATCH && !self.follow(&edges[..std::mem::take(&mut count)], list, limit)? {
+                if count == BATCH
+                    && !self.follow(&edges[..std::mem::take(&mut count)], list, limit)?
+                {
                     return Ok(false);
                 }
             }
@@ -74,7 +89,9 @@ impl<'a> Arrivals<'a> {
             return Ok(false);
         }
         for (runs, &(column, _)) in found.iter().zip(edges) {
-            runs.iter().try_for_each(|&run| list.push(Run { column, ..run }))?;
+            for &run in *runs {
+                list.push(Run { column, ..run })?;
+            }
         }
         Ok(true)
     }

@@ -85,7 +85,9 @@ impl Band {
     pub(super) fn is_lost(&self, bob: u32, column: usize, outlast: &Outlast) -> bool {
         match self.slot(bob / BLOCK as u32) {
             Some(slot) => self.tiles[slot][bob as usize % BLOCK].has(column),
-            None => outlast.covers(bob, self.first + column as u32) || self.loose.contains(bob, column),
+            None => {
+                outlast.covers(bob, self.first + column as u32) || self.loose.contains(bob, column)
+            }
         }
     }
 
@@ -146,7 +148,8 @@ impl Band {
 
     /// Moves the loose states into a new set, or into their tile if they have one by now.
     fn rebuild_loose(&mut self, capacity: usize, board: &Board) -> Result<()> {
-        let old = std::mem::replace(&mut self.loose, Loose::with_capacity(capacity, &board.budget)?);
+        let old =
+            std::mem::replace(&mut self.loose, Loose::with_capacity(capacity, &board.budget)?);
         old.iter().for_each(|(bob, column)| match self.slot(bob / BLOCK as u32) {
             Some(slot) => self.tiles[slot][bob as usize % BLOCK].set(column),
             None => _ = self.loose.insert(bob, column),
@@ -172,8 +175,7 @@ impl Band {
             self.directory.insert_unique(rehash(&entry), entry, rehash);
             self.push_tile(block, &board.outlast)?;
         }
-        let staying =
-            self.loose.iter().filter(|&(bob, _)| self.slot(bob / BLOCK as u32).is_none());
+        let staying = self.loose.iter().filter(|&(bob, _)| self.slot(bob / BLOCK as u32).is_none());
         // With room to spare, so that new states pay for the next census.
         self.rebuild_loose(staying.count() * 3 / 2, board)
     }

@@ -1,60 +1,26 @@
 //! The graph as the sweep sees it: renumbered, cut into bands, and read-only.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use rayon::prelude::*;
 
 use super::Tuning;
+use super::layout::Numbering;
 use super::outlast::Outlast;
 use super::reach::Reach;
 use super::row::BLOCK;
+use crate::Graph;
 use crate::error::Result;
-use crate::graph::{Heights, local_order};
-use crate::memory::{Budget, Charge, List};
+use crate::graph::Heights;
+use crate::memory::{Budget, List};
 use crate::solve::Job;
-use crate::{Graph, Vertex};
 
 /// The largest table, in bytes, that may be filled for the sake of speed alone.
 const ROOMY_TABLE: u64 = 4 << 30;
 
-/// The map between the user's vertex numbers and the sweep's. Both lists are empty when the
-/// numbers are the same.
-pub(crate) struct Numbering {
-    order: List<u32>,
-    rank: List<u32>,
-}
-
-impl Numbering {
-    fn new(order: List<u32>) -> Result<Self> {
-        let mut rank = order.budget().zeroed::<u32>(order.len())?;
-        for (place, &vertex) in order.iter().enumerate() {
-            rank[vertex as usize] = place as u32;
-        }
-        Ok(Self { order, rank })
-    }
-
-    #[inline]
-    pub(crate) fn inner(&self, vertex: Vertex) -> u32 {
-        self.rank.get(vertex.index()).copied().unwrap_or(vertex.0)
-    }
-
-    #[inline]
-    pub(crate) fn outer(&self, vertex: u32) -> Vertex {
-        Vertex(self.order.get(vertex as usize).copied().unwrap_or(vertex))
-    }
-}
-
-/// How to order the vertices of one height.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Order {
-    Input,
-    Local,
-}
-
-pub(crate) struct Board<'g> {
-    pub(super) graph: Cow<'g, Graph>,
-    pub(crate) numbering: Numbering,
+pub(crate) struct Board<'a> {
+    pub(super) graph: &'a Graph,
+    pub(crate) numbering: &'a Numbering,
     pub(super) outlast: Outlast,
     /// For each entry `p` of the predecessors of `b`: another successor of `p`, or `b` if it has
     /// none. While that one is safe, `p` is too, and its own list need not be fetched. Empty on
@@ -66,39 +32,24 @@ pub(crate) struct Board<'g> {
     pub(super) tuning: Tuning,
     pub(super) budget: Budget,
     band_shift: u32,
-    _graph_charge: Charge,
 }
 
-impl<'g> Board<'g> {
-    /// Without `heights`, no state counts as outlasted.
+impl<'a> Board<'a> {
+    /// `graph` is in the sweep's numbers. Without `heights`, no state counts as outlasted.
     pub(super) fn new(
-        graph: &'g Graph,
+        graph: &'a Graph,
+        numbering: &'a Numbering,
         heights: Option<&Heights>,
-        order: Order,
         job: &Job,
     ) -> Result<Self> {
         let (tuning, budget) = (job.options.tuning, job.budget.clone());
         let vertices = graph.vertex_count();
-        let heights = heights.filter(|heights| heights.finite_count() > 0);
-        let local = (order == Order::Local).then(|| local_order(graph, tuning.band, &budget));
-        let numbering = Numbering::new(match (heights, local.transpose()?) {
-            (Some(heights), Some(local)) => heights.sort(local.iter().copied(), &budget)?,
-            (Some(heights), None) => heights.sort(0..vertices as u32, &budget)?,
-            (None, Some(local)) => local,
-            (None, None) => budget.list(),
-        })?;
-        let (graph, _graph_charge) = if numbering.order.is_empty() {
-            (Cow::Borrowed(graph), budget.account())
-        } else {
-            let renumbered = graph.renumbered(&numbering.order, &numbering.rank, &budget)?;
-            (Cow::Owned(renumbered), budget.charge(graph.bytes())?)
-        };
         let outlast = match heights {
             Some(heights) => Outlast::new(vertices, heights, &budget)?,
             None => Outlast::none(vertices, &budget),
         };
         let blockers = if vertices >= tuning.blockers_from {
-            blockers(&graph, &budget)?
+            blockers(graph, &budget)?
         } else {
             budget.list()
         };
@@ -106,7 +57,17 @@ impl<'g> Board<'g> {
         let is_roomy = table <= ROOMY_TABLE && budget.ensure(4 * table).is_ok();
         let reach = Reach::new(vertices.div_ceil(BLOCK), &budget)?;
         let band_shift = tuning.band.ilog2();
-        Ok(Self { graph, numbering, outlast, blockers, reach, is_roomy, tuning, budget, band_shift, _graph_charge })
+        Ok(Self {
+            graph,
+            numbering,
+            outlast,
+            blockers,
+            reach,
+            is_roomy,
+            tuning,
+            budget,
+            band_shift,
+        })
     }
 
     pub(crate) fn vertices(&self) -> usize {

@@ -17,10 +17,17 @@ pub(super) type Columns = [u64; COLUMNS / 64];
 
 #[inline(always)]
 pub(super) fn each(columns: &Columns) -> impl Iterator<Item = usize> {
-    columns
-        .iter()
-        .enumerate()
-        .flat_map(|(index, &word)| ones(word).map(move |bit| index * 64 + bit))
+    // By hand, because `flat_map` keeps the bodies of hot loops from being inlined.
+    let (mut index, mut bits) = (0, ones(columns[0]));
+    std::iter::from_fn(move || {
+        loop {
+            if let Some(bit) = bits.next() {
+                return Some(index * 64 + bit);
+            }
+            index += 1;
+            bits = ones(*columns.get(index)?);
+        }
+    })
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,6 +55,19 @@ impl Run {
     #[inline(always)]
     pub(super) fn state(column: usize, bob: u32) -> Self {
         Self::word(column, bob / BLOCK as u32, 1 << (bob as usize % BLOCK))
+    }
+
+    /// Calls `visit` with `column`, each block and the word.
+    #[inline(always)]
+    pub(super) fn for_each(
+        &self,
+        column: usize,
+        visit: &mut impl FnMut(usize, u32, u64) -> Result<()>,
+    ) -> Result<()> {
+        for block in self.blocks() {
+            visit(column, block, self.bits)?;
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -238,6 +258,16 @@ impl Frontier {
         let (band, column) = board.place(alice);
         let part = &self.parts[self.part_of[band] as usize];
         &part.runs[part.starts[column] as usize..part.starts[column + 1] as usize]
+    }
+
+    /// The runs of every vertex.
+    pub(super) fn index(&self, board: &Board) -> Result<List<&[Run]>> {
+        let mut index = board.budget.filled(board.vertices(), &[][..])?;
+        for part in self.parts.iter() {
+            Self::alices(part, board)
+                .for_each(|alice| index[alice as usize] = self.runs(alice, board));
+        }
+        Ok(index)
     }
 
     /// Calls `visit` with an Alice vertex, a block and a word of its Bob vertices, for every word.

@@ -125,7 +125,11 @@ impl Loose {
     /// The states of one bucket in every `step`, as a Bob vertex and a column.
     pub(super) fn sample(&self, step: usize) -> impl Iterator<Item = (u32, usize)> {
         self.buckets.iter().step_by(step).flat_map(|bucket| {
-            bucket.tags.iter().zip(&bucket.rests[..bucket.len()]).map(|(&tag, &rest)| join(tag, rest))
+            bucket
+                .tags
+                .iter()
+                .zip(&bucket.rests[..bucket.len()])
+                .map(|(&tag, &rest)| join(tag, rest))
         })
     }
 
@@ -146,8 +150,10 @@ mod tests {
     fn it_behaves_as_a_set_up_to_the_largest_vertex() {
         let mut rng = Rng::new(5);
         for round in 0..300 {
-            let mut loose = Loose::with_capacity(rng.log_uniform(2000) as usize, &Budget::new(None)).unwrap();
-            let (mut expected, vertices) = (BTreeSet::new(), [8, 300, Graph::MAX_VERTICES as u32][round % 3]);
+            let mut loose =
+                Loose::with_capacity(rng.log_uniform(2000) as usize, &Budget::new(None)).unwrap();
+            let (mut expected, vertices) =
+                (BTreeSet::new(), [8, 300, Graph::MAX_VERTICES as u32][round % 3]);
             while loose.len() < loose.capacity() {
                 let (bob, column) = (rng.below(vertices), rng.below(512) as usize);
                 assert_eq!(loose.contains(bob, column), expected.contains(&(bob, column)));

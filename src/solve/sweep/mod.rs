@@ -17,6 +17,8 @@ mod arrivals;
 mod band;
 mod board;
 mod frontier;
+mod gather;
+mod layout;
 mod loose;
 mod outlast;
 mod reach;
@@ -31,14 +33,16 @@ mod wide;
 use std::ops::ControlFlow;
 
 use band::Band;
-use board::Order;
-pub(crate) use board::{Board, Numbering};
+pub(crate) use board::Board;
 pub(crate) use frontier::Frontier;
 use frontier::{Collector, Run};
+pub(crate) use layout::Numbering;
+use layout::Order;
+use outlast::Outlast;
 use row::BLOCK;
 pub(crate) use table::Table;
-pub(crate) use tuning::Tuning;
 use tuning::Patience;
+pub(crate) use tuning::Tuning;
 use wide::Crew;
 
 use super::Job;
@@ -70,24 +74,58 @@ impl Observer for () {}
 pub(crate) fn winners(graph: &Graph, job: &Job, observer: &mut impl Observer) -> Result<Table> {
     let heights = Heights::of(graph, &job.budget)?;
     let patience = job.options.tuning.patience(graph, heights.largest_class(graph));
-    let mut attempt = |order, patience| {
-        let board = Board::new(graph, Some(&heights), order, job)?;
-        let swept = sweep::<2>(&board, patience, job, observer)?;
-        Ok(swept.map(|(bands, trapped)| Table::new(board, bands, trapped)))
+    let swept = match attempt::<2>(graph, Some(&heights), Order::Input, patience, job, observer)? {
+        Some(swept) => swept,
+        None => finish::<2>(graph, Some(&heights), Order::Local, job, observer)?,
     };
-    match attempt(Order::Input, patience)? {
-        Some(table) => Ok(table),
-        None => Ok(attempt(Order::Local, Patience::ENDLESS)?.expect("unlimited patience")),
-    }
+    Ok(Table::new(swept, &job.options.tuning))
 }
 
 /// Shows `observer` every lost state with Bob to move, at the level that is its exact number of
 /// plies. Returns the numbering that they were shown in.
 pub(crate) fn lengths(graph: &Graph, job: &Job, observer: &mut impl Observer) -> Result<Numbering> {
     let one_band = graph.vertex_count() <= job.options.tuning.band;
-    let board = Board::new(graph, None, if one_band { Order::Input } else { Order::Local }, job)?;
-    sweep::<3>(&board, Patience::ENDLESS, job, observer)?;
-    Ok(board.numbering)
+    let order = if one_band { Order::Input } else { Order::Local };
+    Ok(finish::<3>(graph, None, order, job, observer)?.numbering)
+}
+
+/// What a sweep leaves.
+struct Swept {
+    numbering: Numbering,
+    outlast: Outlast,
+    bands: List<Band>,
+    /// How many states with Bob to move went through the frontiers.
+    trapped: u64,
+}
+
+fn finish<const RING: usize>(
+    graph: &Graph,
+    heights: Option<&Heights>,
+    order: Order,
+    job: &Job,
+    observer: &mut impl Observer,
+) -> Result<Swept> {
+    let swept = attempt::<RING>(graph, heights, order, Patience::ENDLESS, job, observer)?;
+    Ok(swept.expect("endless patience does not run out"))
+}
+
+fn attempt<const RING: usize>(
+    graph: &Graph,
+    heights: Option<&Heights>,
+    order: Order,
+    patience: Patience,
+    job: &Job,
+    observer: &mut impl Observer,
+) -> Result<Option<Swept>> {
+    let numbering = Numbering::new(graph, heights, order, job)?;
+    let renumbered = numbering.apply(graph)?;
+    let graph = renumbered.as_ref().map_or(graph, |(graph, _charge)| graph);
+    let board = Board::new(graph, &numbering, heights, job)?;
+    let Some((bands, trapped)) = sweep::<RING>(&board, patience, job, observer)? else {
+        return Ok(None);
+    };
+    let Board { outlast, .. } = board;
+    Ok(Some(Swept { numbering, outlast, bands, trapped }))
 }
 
 /// Runs levels until no state is new. Returns the bands and the number of states that went through
@@ -133,7 +171,21 @@ fn sweep<const RING: usize>(
             }
             crew.wide_level(board, &mut bands, frontier, next)?;
         }
-        if let Some(t) = trace { eprintln!("L{level} {:?} states {} arr {} words {} edges {} parts {} runs {} full {} tiles {} loose {}", t.elapsed(), frontier.load.states, frontier.load.arrivals, frontier.load.words, frontier.load.edges, frontier.parts.len(), frontier.parts.iter().map(|p| p.runs.len()).sum::<usize>(), bands.iter().filter(|b| b.full).count(), bands.iter().map(|b| b.tiles.len()).sum::<usize>(), bands.iter().map(|b| b.loose.len()).sum::<usize>()); } //TRACE
+        if let Some(t) = trace {
+            eprintln!(
+                "L{level} {:?} states {} arr {} words {} edges {} parts {} runs {} full {} tiles {} loose {}",
+                t.elapsed(),
+                frontier.load.states,
+                frontier.load.arrivals,
+                frontier.load.words,
+                frontier.load.edges,
+                frontier.parts.len(),
+                frontier.parts.iter().map(|p| p.runs.len()).sum::<usize>(),
+                bands.iter().filter(|b| b.full).count(),
+                bands.iter().map(|b| b.tiles.len()).sum::<usize>(),
+                bands.iter().map(|b| b.loose.len()).sum::<usize>()
+            );
+        } //TRACE
         frontier.clear();
         (level, trapped) = (level + 1, trapped + next.load.states);
         flow = observer.level(level, next, board)?;

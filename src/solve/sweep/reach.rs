@@ -40,6 +40,9 @@ fn collect_words(block: usize, backward: &Csr, budget: &Budget) -> Result<List<(
         return Ok(budget.list());
     }
     budget.collect(groups.map(|group| {
-        (group[0] / BLOCK as u32, group.iter().fold(0, |word, from| word | 1 << (from % BLOCK as u32)))
+        (
+            group[0] / BLOCK as u32,
+            group.iter().fold(0, |word, from| word | 1 << (from % BLOCK as u32)),
+        )
     }))
 }

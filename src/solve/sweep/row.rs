@@ -53,7 +53,10 @@ impl Row {
 
     /// Calls `visit` with the columns that are set, lane by lane.
     #[inline(always)]
-    pub(super) fn try_for_each<E>(self, mut visit: impl FnMut(usize) -> Result<(), E>) -> Result<(), E> {
+    pub(super) fn try_for_each<E>(
+        self,
+        mut visit: impl FnMut(usize) -> Result<(), E>,
+    ) -> Result<(), E> {
         for (lane, word) in self.0.into_iter().enumerate() {
             for bit in ones(word) {
                 visit(bit * LANES + lane)?;
@@ -84,32 +87,34 @@ pub(super) fn words(tile: &mut Tile) -> &mut [u64; COLUMNS] {
     bytemuck::cast_mut(tile)
 }
 
-/// Turns rows into column words, or back.
+/// Turns rows into column words, or back. Row `r` of `from` stands at `r ^ skew`.
 ///
 /// Each lane is a 64×64 matrix of its own, so the usual six rounds of block swaps need no shuffle.
 /// Three rounds at a time involve only eight rows, which stay in registers.
 #[inline(always)]
-pub(super) fn transpose<V: Vector>(tile: &mut Tile) {
+pub(super) fn transpose<V: Vector>(from: &Tile, skew: usize, to: &mut Tile) {
+    let mut rows = [V::zeroed(); 8];
     for first in 0..8 {
-        three_rounds::<V, 8>(tile, first);
+        for (index, row) in rows.iter_mut().enumerate() {
+            *row = from[((first + 8 * index) ^ skew) % BLOCK].load();
+        }
+        three_rounds::<V, 8>(&mut rows);
+        for (index, &row) in rows.iter().enumerate() {
+            to[first + 8 * index] = Row::of(row);
+        }
     }
-    for first in 0..8 {
-        three_rounds::<V, 1>(tile, 8 * first);
+    for group in to.as_chunks_mut::<8>().0 {
+        rows = bytemuck::cast(*group);
+        three_rounds::<V, 1>(&mut rows);
+        *group = bytemuck::cast(rows);
     }
 }
 
 #[inline(always)]
-fn three_rounds<V: Vector, const STRIDE: usize>(tile: &mut Tile, first: usize) {
-    let mut rows = [V::zeroed(); 8];
-    for (index, row) in rows.iter_mut().enumerate() {
-        *row = tile[first + index * STRIDE].load();
-    }
-    round::<V, STRIDE, 4>(&mut rows);
-    round::<V, STRIDE, 2>(&mut rows);
-    round::<V, STRIDE, 1>(&mut rows);
-    for (index, &row) in rows.iter().enumerate() {
-        tile[first + index * STRIDE] = Row::of(row);
-    }
+fn three_rounds<V: Vector, const STRIDE: usize>(rows: &mut [V; 8]) {
+    round::<V, STRIDE, 4>(rows);
+    round::<V, STRIDE, 2>(rows);
+    round::<V, STRIDE, 1>(rows);
 }
 
 #[inline(always)]
@@ -137,7 +142,7 @@ mod tests {
         type Output = ();
 
         fn run<V: Vector>(self) {
-            transpose::<V>(self.0);
+            transpose::<V>(&self.0.clone(), 0, self.0);
         }
     }
 

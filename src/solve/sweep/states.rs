@@ -6,6 +6,7 @@
 use super::band::Band;
 use super::board::Board;
 use super::frontier::{Collector, Frontier, Run, State};
+use super::outlast::Outlast;
 use crate::error::Result;
 use crate::machine::prefetch;
 
@@ -97,13 +98,24 @@ fn settle(
 #[inline(always)]
 fn every_move_loses(board: &Board, band: &Band, bob: u32, column: usize) -> bool {
     let moves = board.graph.forward.of(bob);
-    let lost = |&to: &u32| band.is_lost(to, column, &board.outlast);
     if moves.len() < board.tuning.long_list {
-        return moves.iter().all(lost);
+        for &to in moves {
+            if !band.is_lost(to, column, &board.outlast) {
+                return false;
+            }
+        }
+        return true;
     }
-    // If a hub's successors fall in the order of its list, scans from the front would add up to
-    // the square of its degree. An odd stride near the golden ratio meets a safe one early.
+    every_move_of_a_hub_loses(moves, band, column, &board.outlast)
+}
+
+/// If a hub's successors fall in the order of its list, scans from the front would add up to the
+/// square of its degree. An odd stride near the golden ratio meets a safe one early.
+#[inline(never)]
+fn every_move_of_a_hub_loses(moves: &[u32], band: &Band, column: usize, outlast: &Outlast) -> bool {
     let size = moves.len().next_power_of_two();
     let stride = (size / 8 * 5 + size / 64) | 1;
-    (0..size).filter_map(|step| moves.get(step.wrapping_mul(stride) & (size - 1))).all(lost)
+    let mut scattered =
+        (0..size).filter_map(|step| moves.get(step.wrapping_mul(stride) & (size - 1)));
+    scattered.all(|&to| band.is_lost(to, column, outlast))
 }

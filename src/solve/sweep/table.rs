@@ -3,8 +3,9 @@
 use rayon::prelude::*;
 
 use super::band::Band;
-use super::board::{Board, Numbering};
+use super::layout::Numbering;
 use super::outlast::Outlast;
+use super::{Swept, Tuning};
 use crate::error::Result;
 use crate::memory::{Budget, List};
 use crate::{Player, Vertex};
@@ -18,9 +19,10 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    /// `trapped` is how many states with Bob to move went through the frontiers.
-    pub(super) fn new(board: Board, bands: List<Band>, trapped: u64) -> Self {
-        let Board { numbering, outlast, tuning, .. } = board;
+    pub(super) fn new(
+        Swept { numbering, outlast, bands, trapped }: Swept,
+        tuning: &Tuning,
+    ) -> Self {
         let count = |band: &Band| {
             tuning.back_end.run_scalar(
                 #[inline(always)]

@@ -4,9 +4,10 @@ use super::arrivals::Arrivals;
 use super::band::Band;
 use super::board::Board;
 use super::frontier::{Collector, Part, Run, each};
+use super::gather::Gathered;
 use super::row::BLOCK;
 use super::states::settle_batch;
-use super::tiles::Tiles;
+use super::tiles::{Marks, TileStep};
 use crate::bits::ones;
 use crate::error::Result;
 use crate::memory::List;
@@ -17,6 +18,15 @@ const BATCH: usize = 2048;
 /// The weight of a block that goes to the tile step.
 const HEAVY: u32 = u32::MAX;
 
+/// What a level's size says about all its tasks.
+#[derive(Clone, Copy)]
+pub(super) struct Shape {
+    /// A band that has all its tiles can send everything to the tile step.
+    pub(super) flood: bool,
+    /// Many words arrive in each column.
+    pub(super) overlap: bool,
+}
+
 /// One thread's working memory. It is blank between two tasks.
 pub(super) struct Worker {
     copied: List<Run>,
@@ -24,7 +34,8 @@ pub(super) struct Worker {
     weights: List<u32>,
     weighed: List<u32>,
     batch: List<[u32; 2]>,
-    tiles: Tiles,
+    gathered: Gathered,
+    marks: Marks,
     found: Collector,
 }
 
@@ -38,13 +49,25 @@ impl Replay<'_> {
     /// Calls `visit` with a column, a block and a word of Bob's vertices.
     #[inline(always)]
     fn for_each(&self, mut visit: impl FnMut(usize, u32, u64) -> Result<()>) -> Result<()> {
-        let mut expand = |column: usize, run: &Run| run.blocks().try_for_each(|block| visit(column, block, run.bits));
-        match self.copied {
-            Some(runs) => runs.iter().try_for_each(|run| expand(run.column.into(), run)),
-            None => each(&self.arrivals.columns).try_for_each(|column| {
-                self.arrivals.at(column, |runs| runs.iter().try_for_each(|run| expand(column, run)))
-            }),
+        if let Some(runs) = self.copied {
+            for run in runs {
+                run.for_each(run.column.into(), &mut visit)?;
+            }
+            return Ok(());
         }
+        for column in each(&self.arrivals.columns) {
+            self.arrivals.at(
+                column,
+                #[inline(always)]
+                |runs| {
+                    for run in runs {
+                        run.for_each(column, &mut visit)?;
+                    }
+                    Ok(())
+                },
+            )?;
+        }
+        Ok(())
     }
 }
 
@@ -56,26 +79,38 @@ impl Worker {
             weights: budget.list(),
             weighed: budget.list(),
             batch: budget.list(),
-            tiles: Tiles::new(board),
+            gathered: Gathered::new(budget),
+            marks: Marks::new(budget),
             found: Collector::new(budget),
         }
     }
 
-    /// In a `flood`, a band that has all its tiles sends everything to the tile step.
-    pub(super) fn run(&mut self, arrivals: &Arrivals, band: &mut Band, flood: bool) -> Result<Option<Part>> {
+    pub(super) fn run(
+        &mut self,
+        arrivals: &Arrivals,
+        band: &mut Band,
+        shape: Shape,
+    ) -> Result<Option<Part>> {
         let board = arrivals.board;
-        if flood && band.full {
-            self.tiles.gather_all(arrivals, band)?;
+        if shape.flood && band.full {
+            self.gathered.all(arrivals, band, shape.overlap)?;
         } else {
-            self.divide(arrivals, band, flood)?;
+            self.divide(arrivals, band, shape)?;
         }
-        self.tiles.step(board, band, &mut self.found)?;
-        board.tuning.back_end.run_scalar(#[inline(always)] || self.found.finish(arrivals.band, board))
+        if !self.gathered.blocks.is_empty() {
+            let Self { gathered, marks, found, .. } = self;
+            board.tuning.back_end.run(TileStep { board, band, gathered, marks, found })?;
+        }
+        board.tuning.back_end.run_scalar(
+            #[inline(always)]
+            || self.found.finish(arrivals.band, board),
+        )
     }
 
     /// Settles the arrivals of light blocks, and gathers those of heavy blocks for the tile step.
-    fn divide(&mut self, arrivals: &Arrivals, band: &mut Band, flood: bool) -> Result<()> {
-        let (board, Self { copied, weights, weighed, batch, tiles, found }) = (arrivals.board, self);
+    fn divide(&mut self, arrivals: &Arrivals, band: &mut Band, shape: Shape) -> Result<()> {
+        let (board, Self { copied, weights, weighed, batch, gathered, found, .. }) =
+            (arrivals.board, self);
         let fits = arrivals.copy_to(copied, board.tuning.copied_runs)?;
         let replay = Replay { arrivals, copied: fits.then_some(copied) };
         weights.resize(board.blocks(), 0)?;
@@ -87,7 +122,9 @@ impl Worker {
         let mut heavy = 0;
         for &block in weighed.iter() {
             let weight = &mut weights[block as usize];
-            if flood && band.full || u64::from(*weight) >= board.tuning.tile_step && band.slot(block).is_some() {
+            if shape.flood && band.full
+                || u64::from(*weight) >= board.tuning.tile_step && band.slot(block).is_some()
+            {
                 (*weight, heavy) = (HEAVY, heavy + 1);
             }
         }
@@ -95,11 +132,14 @@ impl Worker {
             settle_light(&replay, weights, batch, band, found)?;
         }
         if heavy > 0 {
-            let mut sink = tiles.sink(board, band)?;
-            replay.for_each(|column, block, bits| match weights.get(block as usize) {
-                Some(&HEAVY) => sink.add(column, block, bits),
-                _ => Ok(()),
-            })?;
+            let mut sink = gathered.sink(board, band)?;
+            replay.for_each(
+                #[inline(always)]
+                |column, block, bits| match weights.get(block as usize) {
+                    Some(&HEAVY) => sink.add(column, block as usize, bits),
+                    _ => Ok(()),
+                },
+            )?;
         }
         weighed.iter().for_each(|&block| weights[block as usize] = 0);
         weighed.clear();
@@ -111,29 +151,40 @@ impl Worker {
 /// board it also returns about how many predecessors the state step would probe.
 fn weigh(replay: &Replay, weights: &mut [u32], weighed: &mut List<u32>) -> Result<u64> {
     let (board, mut probes) = (replay.arrivals.board, 0u64);
-    replay.for_each(|_, block, bits| {
-        let Some(weight) = weights.get_mut(block as usize) else { return Ok(()) };
-        if *weight == 0 {
-            weighed.push(block)?;
-        }
-        let count = bits.count_ones();
-        *weight = (*weight + count).min(HEAVY / 2);
-        if board.is_roomy {
-            let degree = board.graph.backward.degree(block * BLOCK as u32 + bits.trailing_zeros());
-            probes = probes.saturating_add(u64::from(count) * degree as u64);
-        }
-        Ok(())
-    })?;
+    replay.for_each(
+        #[inline(always)]
+        |_, block, bits| {
+            let Some(weight) = weights.get_mut(block as usize) else { return Ok(()) };
+            if *weight == 0 {
+                weighed.push(block)?;
+            }
+            let count = bits.count_ones();
+            *weight = (*weight + count).min(HEAVY / 2);
+            if board.is_roomy {
+                let degree =
+                    board.graph.backward.degree(block * BLOCK as u32 + bits.trailing_zeros());
+                probes = probes.saturating_add(u64::from(count) * degree as u64);
+            }
+            Ok(())
+        },
+    )?;
     Ok(probes)
 }
 
 /// Gives tiles to the blocks that are about to fill.
-fn add_tiles(board: &Board, band: &mut Band, weights: &[u32], weighed: &[u32], probes: u64) -> Result<()> {
+fn add_tiles(
+    board: &Board,
+    band: &mut Band,
+    weights: &[u32],
+    weighed: &[u32],
+    probes: u64,
+) -> Result<()> {
     if board.tuning.is_probing_costly(probes, band.blocks) {
         return band.fill(board);
     }
     let weight = |block: u32| weights[block as usize] as usize;
-    let is_filling = |&block: &u32| weight(block) >= board.tuning.tile_fill && band.slot(block).is_none();
+    let is_filling =
+        |&block: &u32| weight(block) >= board.tuning.tile_fill && band.slot(block).is_none();
     let filling = board.budget.collect(weighed.iter().copied().filter(is_filling))?;
     // New tiles cost a pass over the loose states, which these arrivals must be worth.
     if filling.iter().map(|&block| weight(block)).sum::<usize>() > band.loose.len() / 8 {
@@ -150,16 +201,21 @@ fn settle_light(
     found: &mut Collector,
 ) -> Result<()> {
     let board = replay.arrivals.board;
-    replay.for_each(|column, block, bits| {
-        if weights.get(block as usize).is_some_and(|&weight| weight != HEAVY) {
-            ones(bits).try_for_each(|bit| batch.push([block * BLOCK as u32 + bit as u32, column as u32]))?;
-        }
-        if batch.len() >= BATCH {
-            settle_batch(board, band, batch, found)?;
-            batch.clear();
-        }
-        Ok(())
-    })?;
+    replay.for_each(
+        #[inline(always)]
+        |column, block, bits| {
+            if weights.get(block as usize).is_some_and(|&weight| weight != HEAVY) {
+                for bit in ones(bits) {
+                    batch.push([block * BLOCK as u32 + bit as u32, column as u32])?;
+                }
+            }
+            if batch.len() >= BATCH {
+                settle_batch(board, band, batch, found)?;
+                batch.clear();
+            }
+            Ok(())
+        },
+    )?;
     settle_batch(board, band, batch, found)?;
     batch.clear();
     Ok(())

@@ -14,6 +14,10 @@ pub(crate) struct Tuning {
     pub(crate) thin_level: u64,
     /// Up to this many runs are copied for a task's passes over its arrivals, to stay in the cache.
     pub(crate) copied_runs: usize,
+    /// A column's words are joined in a line first when they would cover one in this many blocks.
+    pub(crate) line_share: u64,
+    /// Edges into a frontier, for each vertex of the graph, from which it gets an index.
+    pub(crate) edges_to_index: u64,
     /// A tile that gets this many arrivals in a level is cheaper to transpose than to probe.
     pub(crate) tile_step: u64,
     /// A block with this many states gets a tile of 4 KiB: faster, but larger below 400 states.
@@ -46,6 +50,8 @@ impl Default for Tuning {
             band: COLUMNS,
             thin_level: 512,
             copied_runs: 1 << 15,
+            line_share: 2,
+            edges_to_index: 3,
             tile_step: 16,
             tile_fill: 128,
             full_share: 4,
@@ -71,6 +77,16 @@ impl Tuning {
         arrivals >= self.tile_step.saturating_mul(words.min(tiles))
     }
 
+    /// Whether so many words arrive in each column that joining them in a line first pays.
+    pub(super) fn words_overlap(&self, words: u64, columns: u64, blocks: usize) -> bool {
+        words.saturating_mul(self.line_share) >= columns * blocks as u64
+    }
+
+    /// Whether to look up each vertex's runs once for the level, and not once for each edge.
+    pub(super) fn should_index(&self, edges: u64, graph: &Graph) -> bool {
+        edges >= self.edges_to_index.saturating_mul(graph.vertex_count() as u64)
+    }
+
     pub(super) fn should_pull(&self, changed_edges: u64, graph: &Graph) -> bool {
         changed_edges.saturating_mul(self.pull_share) > size(graph)
     }
@@ -89,7 +105,11 @@ impl Tuning {
         if largest_height <= 2 * self.band {
             return Patience::ENDLESS;
         }
-        Patience { limit: self.patience.saturating_mul(size(graph)), notable: size(graph) / 256, last: 0 }
+        Patience {
+            limit: self.patience.saturating_mul(size(graph)),
+            notable: size(graph) / 256,
+            lowest: u64::MAX,
+        }
     }
 }
 
@@ -98,11 +118,11 @@ pub(super) struct Patience {
     limit: u64,
     /// A smaller level says nothing about growth.
     notable: u64,
-    last: u64,
+    lowest: u64,
 }
 
 impl Patience {
-    pub(super) const ENDLESS: Self = Self { limit: u64::MAX, notable: 0, last: 0 };
+    pub(super) const ENDLESS: Self = Self { limit: u64::MAX, notable: 0, lowest: u64::MAX };
 
     /// A game that is dying down, as on a sparse random graph, gets this many times as long.
     const GRACE: u64 = 8;
@@ -110,7 +130,8 @@ impl Patience {
     /// Whether to give up before a level with `arrivals`, which would bring them to `total`.
     #[inline(always)]
     pub(super) fn runs_out(&mut self, arrivals: u64, total: u64) -> bool {
-        let is_growing = arrivals >= std::mem::replace(&mut self.last, arrivals).max(self.notable);
+        let is_growing = arrivals / 2 >= self.lowest.max(self.notable);
+        self.lowest = self.lowest.min(arrivals);
         total > self.limit && (is_growing || total / Self::GRACE > self.limit)
     }
 }

@@ -8,11 +8,11 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
+use super::arrivals::Arrivals;
 use super::band::Band;
 use super::board::Board;
 use super::frontier::{Columns, Frontier, Part};
-use super::arrivals::Arrivals;
-use super::task::Worker;
+use super::task::{Shape, Worker};
 use crate::bits::low_bits;
 use crate::error::Result;
 use crate::memory::List;
@@ -48,39 +48,48 @@ impl Crew {
         next: &mut Frontier,
     ) -> Result<()> {
         let load = frontier.load;
-        let reached = if frontier.diagonal || board.tuning.should_pull(load.edges, &board.graph) {
+        let reached = if frontier.diagonal || board.tuning.should_pull(load.edges, board.graph) {
             (0..bands.len()).map(|band| (band, all_columns(board.members(band).len()))).collect()
         } else {
             self.reached(board, frontier)
         };
         let tiles = (reached.len() * board.blocks()) as u64;
-        let flood = board.tuning.is_flood(load.arrivals, load.words, tiles);
+        let columns = reached
+            .iter()
+            .flat_map(|(_, columns)| columns)
+            .map(|word| u64::from(word.count_ones()));
+        let shape = Shape {
+            flood: board.tuning.is_flood(load.arrivals, load.words, tiles),
+            overlap: board.tuning.words_overlap(load.words, columns.sum(), board.blocks()),
+        };
+        let is_indexed = shape.flood && board.tuning.should_index(load.edges, board.graph);
+        let runs = &*if is_indexed { frontier.index(board)? } else { board.budget.list() };
 
         let (mut rest, mut passed) = (bands.iter_mut(), 0);
         let tasks = reached.into_iter().filter_map(|(index, columns)| {
             let band = rest.nth(index - std::mem::replace(&mut passed, index + 1))?;
-            Some((band, Arrivals { board, frontier, band: index, columns }))
+            Some((band, Arrivals { board, frontier, index: runs, band: index, columns }))
         });
         let tasks: Vec<_> = tasks.collect();
         let parts: Result<Vec<_>> = if tasks.len() == 1 {
-            tasks.into_iter().map(|(band, task)| self.run(&task, band, flood)).collect()
+            tasks.into_iter().map(|(band, task)| self.run(&task, band, shape)).collect()
         } else {
             // Bands differ widely in cost, so let threads steal them one by one.
             tasks
                 .into_par_iter()
                 .with_max_len(1)
-                .map(|(band, task)| self.run(&task, band, flood))
+                .map(|(band, task)| self.run(&task, band, shape))
                 .collect()
         };
         parts?.into_iter().flatten().try_for_each(|part| next.add_part(part))
     }
 
-    fn run(&self, task: &Arrivals, band: &mut Band, flood: bool) -> Result<Option<Part>> {
+    fn run(&self, task: &Arrivals, band: &mut Band, shape: Shape) -> Result<Option<Part>> {
         let thread = rayon::current_thread_index().unwrap_or(0) % self.workers.len();
         let mut worker = self.workers[thread].lock().unwrap_or_else(PoisonError::into_inner);
         // A task that fails leaves its worker dirty, so that one is not put back.
         let mut taken = worker.take().unwrap_or_else(|| Box::new(Worker::new(task.board)));
-        let part = taken.run(task, band, flood)?;
+        let part = taken.run(task, band, shape)?;
         *worker = Some(taken);
         Ok(part)
     }

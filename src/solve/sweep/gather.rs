@@ -1,0 +1,154 @@
+//! Collects the arrivals of one band as tiles of column words, for the tile step.
+
+use super::arrivals::Arrivals;
+use super::band::Band;
+use super::board::Board;
+use super::frontier::{Run, each};
+use super::row::{BLOCK, COLUMNS, Row, Tile};
+use crate::error::Result;
+use crate::memory::{Budget, List};
+
+pub(super) const NO_SLOT: u32 = u32::MAX;
+
+/// One thread's working memory for this. All of it is blank between two bands.
+pub(super) struct Gathered {
+    /// For each slot of the band: first the arrivals as words, then the news among them as rows.
+    ///
+    /// Row `r` of the words stands at `r ^ skew(slot)`. Otherwise one column of all tiles would
+    /// fall into the same cache set.
+    pub(super) tiles: List<Tile>,
+    /// For each block, its slot. Not used for a full band, where the two are equal.
+    pub(super) slots: List<u32>,
+    /// The blocks with arrivals, as a list and as flags.
+    pub(super) blocks: List<u32>,
+    touched: List<bool>,
+    /// The arrivals of one column.
+    line: List<u64>,
+}
+
+#[inline(always)]
+pub(super) fn skew(slot: usize) -> usize {
+    slot % BLOCK
+}
+
+/// Takes the arrivals for blocks that have a tile.
+pub(super) struct Sink<'a> {
+    tiles: &'a mut [[u64; COLUMNS]],
+    slots: Option<&'a [u32]>,
+    touched: &'a mut [bool],
+    blocks: &'a mut List<u32>,
+}
+
+impl Sink<'_> {
+    #[inline(always)]
+    pub(super) fn add(&mut self, column: usize, block: usize, bits: u64) -> Result<()> {
+        if !self.touched[block] {
+            self.touched[block] = true;
+            self.blocks.push(block as u32)?;
+        }
+        let slot = self.slots.map_or(block, |slots| slots[block] as usize);
+        self.tiles[slot][(column ^ (skew(slot) * COLUMNS / BLOCK)) % COLUMNS] |= bits;
+        Ok(())
+    }
+}
+
+impl Gathered {
+    pub(super) fn new(budget: &Budget) -> Self {
+        Self {
+            tiles: budget.list(),
+            slots: budget.list(),
+            blocks: budget.list(),
+            touched: budget.list(),
+            line: budget.list(),
+        }
+    }
+
+    /// The band must get no new tile between this and the tile step.
+    pub(super) fn sink(&mut self, board: &Board, band: &Band) -> Result<Sink<'_>> {
+        self.prepare(board, band)?;
+        band.directory().for_each(|[block, slot]| self.slots[block as usize] = slot);
+        Ok(Sink {
+            tiles: bytemuck::cast_slice_mut(&mut self.tiles),
+            slots: (!band.full).then_some(&self.slots),
+            touched: &mut self.touched,
+            blocks: &mut self.blocks,
+        })
+    }
+
+    fn prepare(&mut self, board: &Board, band: &Band) -> Result<()> {
+        if self.tiles.len() < band.tiles.len() {
+            self.tiles.reserve_exact(band.tiles.len() - self.tiles.len())?;
+            self.tiles.resize(band.tiles.len(), [Row::EMPTY; BLOCK])?;
+        }
+        self.slots.resize(board.blocks(), NO_SLOT)?;
+        self.touched.resize(board.blocks(), false)?;
+        self.line.resize(board.blocks(), 0)
+    }
+
+    /// Gathers all arrivals of a full band. Those beyond its blocks are outlasted, and are dropped.
+    ///
+    /// The words of one column lie far apart in the tiles. So if they `overlap` much, they are
+    /// joined in a line first.
+    #[inline(never)]
+    pub(super) fn all(&mut self, arrivals: &Arrivals, band: &Band, overlap: bool) -> Result<()> {
+        self.prepare(arrivals.board, band)?;
+        let (tiles, line) = (bytemuck::cast_slice_mut(&mut self.tiles), &mut *self.line);
+        let mut sink =
+            Sink { tiles, slots: None, touched: &mut self.touched, blocks: &mut self.blocks };
+        for column in each(&arrivals.columns) {
+            if overlap {
+                arrivals.at(
+                    column,
+                    #[inline(always)]
+                    |runs| Ok(join(line, runs)),
+                )?;
+                for (block, &word) in line[..band.blocks].iter().enumerate() {
+                    if word != 0 {
+                        sink.add(column, block, word)?;
+                    }
+                }
+                line.fill(0);
+            } else {
+                arrivals.at(
+                    column,
+                    #[inline(always)]
+                    |runs| scatter(&mut sink, column, runs, band.blocks),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn blank(&mut self, band: &Band) {
+        for &block in self.blocks.iter() {
+            let slot = if band.full { block } else { self.slots[block as usize] };
+            self.tiles[slot as usize] = [Row::EMPTY; BLOCK];
+            self.touched[block as usize] = false;
+        }
+        band.directory().for_each(|[block, _]| self.slots[block as usize] = NO_SLOT);
+        self.blocks.clear();
+    }
+}
+
+#[inline(always)]
+fn join(line: &mut [u64], runs: &[Run]) {
+    for run in runs {
+        let block = run.block as usize;
+        // Most runs are one word, which the set-up of a vector loop would dwarf.
+        line[block] |= run.bits;
+        if run.len > 1 {
+            line[block..][..run.len.into()].iter_mut().for_each(|word| *word |= run.bits);
+        }
+    }
+}
+
+#[inline(always)]
+fn scatter(sink: &mut Sink, column: usize, runs: &[Run], blocks: usize) -> Result<()> {
+    for run in runs {
+        for block in run.block as usize..blocks.min(run.blocks().end as usize) {
+            sink.add(column, block, run.bits)?;
+        }
+    }
+    Ok(())
+}
