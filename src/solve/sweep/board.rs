@@ -22,11 +22,14 @@ pub(crate) struct Board<'a> {
     pub(super) graph: &'a Graph,
     pub(crate) numbering: &'a Numbering,
     pub(super) outlast: Outlast,
-    /// For each entry `p` of the predecessors of `b`: another successor of `p`, or `b` if it has
-    /// none. While that one is safe, `p` is too, and its own list need not be fetched. Empty on
-    /// small graphs.
+    /// For each entry `p` of the predecessors of `b`: the highest other successor of `p`, or `b`
+    /// if it has none. While that one is safe, `p` is too; once it is outlasted, all the others
+    /// are. Either way the list of `p` need not be fetched. Empty on small graphs.
     pub(super) blockers: List<u32>,
-    pub(super) reach: Reach,
+    /// For each block, its vertices that have a successor.
+    pub(super) movers: List<u64>,
+    pub(super) block_successors: Reach<'a>,
+    pub(super) block_predecessors: Reach<'a>,
     /// Whether a full table would take only a small share of the memory that is left.
     pub(super) is_roomy: bool,
     pub(super) tuning: Tuning,
@@ -55,14 +58,22 @@ impl<'a> Board<'a> {
         };
         let table = (vertices as u64).pow(2) / 8;
         let is_roomy = table <= ROOMY_TABLE && budget.ensure(4 * table).is_ok();
-        let reach = Reach::new(vertices.div_ceil(BLOCK), &budget)?;
+        let mut movers = budget.zeroed::<u64>(vertices.div_ceil(BLOCK))?;
+        for (word, first) in movers.iter_mut().zip((0..).step_by(BLOCK)) {
+            let lists = graph.forward.offsets[first..].windows(2).take(BLOCK);
+            *word = lists.rfold(0, |word, list| 2 * word + u64::from(list[0] < list[1]));
+        }
+        let block_successors = Reach::new(&graph.forward, tuning.edges_a_word, &budget)?;
+        let block_predecessors = Reach::new(&graph.backward, tuning.edges_a_word, &budget)?;
         let band_shift = tuning.band.ilog2();
         Ok(Self {
             graph,
             numbering,
             outlast,
             blockers,
-            reach,
+            movers,
+            block_successors,
+            block_predecessors,
             is_roomy,
             tuning,
             budget,

@@ -101,7 +101,7 @@ impl AddAssign for Load {
 pub(super) struct Part {
     band: usize,
     pub(super) columns: Columns,
-    /// Sorted by column. Those of column `c` start at `starts[c]`.
+    /// Sorted by column. If column `c` has any, they are `starts[c]..starts[c + 1]`.
     pub(super) runs: List<Run>,
     starts: List<u32>,
     load: Load,
@@ -110,6 +110,7 @@ pub(super) struct Part {
 /// Gathers the runs of one band in any order, and makes a part of them.
 pub(super) struct Collector {
     runs: List<Run>,
+    columns: Columns,
     /// For each column, how many runs it has and where the latest one is.
     counts: [u32; COLUMNS],
     latest: [u32; COLUMNS],
@@ -117,7 +118,12 @@ pub(super) struct Collector {
 
 impl Collector {
     pub(super) fn new(budget: &Budget) -> Self {
-        Self { runs: budget.list(), counts: [0; COLUMNS], latest: [0; COLUMNS] }
+        Self {
+            runs: budget.list(),
+            columns: Columns::default(),
+            counts: [0; COLUMNS],
+            latest: [0; COLUMNS],
+        }
     }
 
     #[inline(always)]
@@ -133,6 +139,8 @@ impl Collector {
                 run.bits |= word.bits;
                 return Ok(());
             }
+        } else {
+            self.columns[column / 64] |= 1 << (column % 64);
         }
         if self.runs.len() >= u32::MAX as usize {
             return Err(Error::TooLarge {
@@ -153,12 +161,11 @@ impl Collector {
         }
         let members = board.members(band);
         let mut starts = board.budget.zeroed::<u32>(members.len() + 1)?;
-        let (mut columns, mut load) = (Columns::default(), Load::default());
+        let columns = std::mem::take(&mut self.columns);
         let mut total = 0;
-        for (column, (start, count)) in starts[1..].iter_mut().zip(&mut self.counts).enumerate() {
-            *start = total;
-            columns[column / 64] |= u64::from(*count > 0) << (column % 64);
-            total += std::mem::take(count);
+        for column in each(&columns) {
+            starts[column + 1] = total;
+            total += std::mem::take(&mut self.counts[column]);
         }
         let mut runs = board.budget.zeroed::<Run>(self.runs.len())?;
         for run in self.runs.iter() {
@@ -167,7 +174,9 @@ impl Collector {
             *next += 1;
         }
         self.runs.clear();
+        let (mut load, mut start) = (Load::default(), 0);
         for column in each(&columns) {
+            starts[column] = std::mem::replace(&mut start, starts[column + 1]);
             let (mut states, mut words) = (0, 0);
             for run in &runs[starts[column] as usize..starts[column + 1] as usize] {
                 states += u64::from(run.bits.count_ones()) * u64::from(run.len);

@@ -119,11 +119,17 @@ impl Gathered {
         Ok(())
     }
 
+    /// The slot of a block. For a block without a tile it is beyond the band's last slot.
+    #[inline(always)]
+    pub(super) fn slot(&self, block: u32, band: &Band) -> usize {
+        (if band.full { block } else { self.slots[block as usize] }) as usize
+    }
+
     #[inline(always)]
     pub(super) fn blank(&mut self, band: &Band) {
         for &block in self.blocks.iter() {
-            let slot = if band.full { block } else { self.slots[block as usize] };
-            self.tiles[slot as usize] = [Row::EMPTY; BLOCK];
+            let slot = self.slot(block, band);
+            self.tiles[slot] = [Row::EMPTY; BLOCK];
             self.touched[block as usize] = false;
         }
         band.directory().for_each(|[block, _]| self.slots[block as usize] = NO_SLOT);

@@ -74,7 +74,9 @@ impl Observer for () {}
 pub(crate) fn winners(graph: &Graph, job: &Job, observer: &mut impl Observer) -> Result<Table> {
     let heights = Heights::of(graph, &job.budget)?;
     let patience = job.options.tuning.patience(graph, heights.largest_class(graph));
-    let swept = match attempt::<2>(graph, Some(&heights), Order::Input, patience, job, observer)? {
+    let first = patience
+        .map(|patience| attempt::<2>(graph, Some(&heights), Order::Input, patience, job, observer));
+    let swept = match first.transpose()?.flatten() {
         Some(swept) => swept,
         None => finish::<2>(graph, Some(&heights), Order::Local, job, observer)?,
     };
@@ -150,6 +152,7 @@ fn sweep<const RING: usize>(
     ring[0].diagonal = true;
 
     let trace = std::env::var("TRACE").ok().map(|_| std::time::Instant::now()); //TRACE
+    let thin = board.tuning.thin_arrivals(board.graph);
     observer.begin(board)?;
     let mut flow = observer.level(0, ring[RING - 2], board)?;
     let (mut level, mut trapped) = (0, ring[RING - 2].load.states);
@@ -160,7 +163,7 @@ fn sweep<const RING: usize>(
         if patience.runs_out(frontier.load.arrivals, arrivals) {
             return Ok(None);
         }
-        if board.tuning.is_thin(frontier.load.arrivals) && !frontier.diagonal {
+        if frontier.load.arrivals <= thin && !frontier.diagonal {
             if !frontier.parts.is_empty() {
                 frontier.make_thin(board)?;
             }

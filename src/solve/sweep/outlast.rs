@@ -44,7 +44,8 @@ impl Outlast {
 
     #[inline(always)]
     pub(super) fn covers(&self, bob: u32, alice: u32) -> bool {
-        alice < self.threshold(bob)
+        // The first two tests mostly spare the look-up, which would miss the cache.
+        bob >= self.endless && (alice < self.endless || alice < self.threshold(bob))
     }
 
     /// Alice on `alice`, or any vertex before it, outlasts Bob on all vertices from this one on.

@@ -1,6 +1,6 @@
-//! The predecessors of whole blocks, as words.
+//! The neighbours of whole blocks, as words.
 //!
-//! In a good order a block's predecessors lie in a few words, and marking those is much cheaper
+//! In a good order a block's neighbours lie in a few words, and going through those is much cheaper
 //! than following every edge. Each list is made when it is first needed.
 
 use std::sync::OnceLock;
@@ -10,39 +10,52 @@ use crate::error::Result;
 use crate::graph::Csr;
 use crate::memory::{Budget, List};
 
-pub(super) struct Reach(List<OnceLock<List<(u32, u64)>>>);
+pub(super) struct Reach<'a> {
+    csr: &'a Csr,
+    lists: List<OnceLock<List<(u32, u64)>>>,
+    /// A list is only kept if it has this many edges for each word.
+    gain: usize,
+}
 
-impl Reach {
-    pub(super) fn new(blocks: usize, budget: &Budget) -> Result<Self> {
-        budget.collect((0..blocks).map(|_| OnceLock::new())).map(Self)
+impl<'a> Reach<'a> {
+    pub(super) fn new(csr: &'a Csr, gain: usize, budget: &Budget) -> Result<Self> {
+        let blocks = 0..csr.vertices().div_ceil(BLOCK);
+        Ok(Self { csr, lists: budget.collect(blocks.map(|_| OnceLock::new()))?, gain })
     }
 
-    /// Pairs of a block and its vertices with an edge into `block`. Empty if there would be so many
-    /// that the edges are as quick to follow.
+    /// Pairs of a block and its vertices that are neighbours of `block`. Empty if there would be
+    /// so many that the edges are as quick to follow.
     #[inline]
-    pub(super) fn words(&self, block: u32, backward: &Csr) -> Result<&[(u32, u64)]> {
-        let cell = &self.0[block as usize];
+    pub(super) fn words(&self, block: u32) -> Result<&[(u32, u64)]> {
+        let cell = &self.lists[block as usize];
         if let Some(words) = cell.get() {
             return Ok(words);
         }
-        let words = collect_words(block as usize, backward, self.0.budget())?;
+        let words = self.collect(block as usize)?;
         Ok(cell.get_or_init(|| words))
     }
-}
 
-#[cold]
-fn collect_words(block: usize, backward: &Csr, budget: &Budget) -> Result<List<(u32, u64)>> {
-    let mut sources = budget.list();
-    sources.extend_from_slice(backward.of_range(block * BLOCK, BLOCK))?;
-    sources.sort_unstable();
-    let groups = sources.chunk_by(|one, next| one / BLOCK as u32 == next / BLOCK as u32);
-    if 2 * groups.clone().count() > sources.len() {
-        return Ok(budget.list());
-    }
-    budget.collect(groups.map(|group| {
-        (
-            group[0] / BLOCK as u32,
-            group.iter().fold(0, |word, from| word | 1 << (from % BLOCK as u32)),
+    #[cold]
+    fn collect(&self, block: usize) -> Result<List<(u32, u64)>> {
+        let (budget, neighbours) = (self.lists.budget(), self.csr.of_range(block * BLOCK, BLOCK));
+        let word = |vertex: u32| (vertex / BLOCK as u32, 1 << (vertex as usize % BLOCK));
+        // A table with a few places absorbs most repeats, so that little is left to sort.
+        let (mut recent, mut words) = ([(0, 0); 256], budget.list());
+        for (block, bit) in neighbours.iter().copied().map(word) {
+            let entry = &mut recent[block as usize % 256];
+            if entry.0 != block && entry.1 != 0 {
+                words.push(std::mem::take(entry))?;
+            }
+            *entry = (block, entry.1 | bit);
+        }
+        recent.into_iter().filter(|entry| entry.1 != 0).try_for_each(|entry| words.push(entry))?;
+        words.sort_unstable_by_key(|entry| entry.0);
+        let groups = words.chunk_by(|one, next| one.0 == next.0);
+        if self.gain * groups.clone().count() > neighbours.len() {
+            return Ok(budget.list());
+        }
+        budget.collect(
+            groups.map(|group| (group[0].0, group.iter().fold(0, |all, entry| all | entry.1))),
         )
-    }))
+    }
 }

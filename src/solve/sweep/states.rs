@@ -83,7 +83,7 @@ fn settle(
     let edges = board.graph.backward.span(bob);
     for (edge, &from) in edges.clone().zip(&board.graph.backward.targets[edges]) {
         let is_trapped = match board.blockers.get(edge) {
-            Some(&blocker) if blocker == bob => true,
+            Some(&blocker) if blocker == bob || board.outlast.covers(blocker, alice) => true,
             Some(&blocker) if !band.is_lost(blocker, column, &board.outlast) => false,
             _ => every_move_loses(board, band, from, column),
         };

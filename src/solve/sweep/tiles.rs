@@ -9,7 +9,7 @@ use super::board::Board;
 use super::frontier::{Collector, Run};
 use super::gather::{Gathered, NO_SLOT, skew};
 use super::row::{BLOCK, COLUMNS, Row, Tile, transpose, words};
-use crate::bits::{low_bits, ones};
+use crate::bits::ones;
 use crate::error::Result;
 use crate::machine::{Kernel, Vector};
 use crate::memory::{Budget, List};
@@ -21,6 +21,8 @@ const EXIT_EVERY: usize = 12;
 pub(super) struct Marks {
     /// For each gathered block, the rows that have changed.
     changed: List<u64>,
+    /// For each slot, the columns with news in some row of its tile, and those with news in all.
+    news: List<[Row; 2]>,
     /// For each block, its vertices that have a changed successor; and the blocks that have any.
     bobs: List<u64>,
     blocks: List<u32>,
@@ -28,7 +30,12 @@ pub(super) struct Marks {
 
 impl Marks {
     pub(super) fn new(budget: &Budget) -> Self {
-        Self { changed: budget.list(), bobs: budget.list(), blocks: budget.list() }
+        Self {
+            changed: budget.list(),
+            news: budget.list(),
+            bobs: budget.list(),
+            blocks: budget.list(),
+        }
     }
 }
 
@@ -46,6 +53,7 @@ impl Kernel for TileStep<'_> {
     #[inline(always)]
     fn run<V: Vector>(mut self) -> Result<()> {
         self.marks.bobs.resize(self.board.blocks(), 0)?;
+        self.marks.news.resize(self.gathered.tiles.len(), [Row::EMPTY; 2])?;
         let (columns, edges) = self.merge::<V>()?;
         if self.board.tuning.should_pull(edges, self.board.graph) {
             self.mark_all()?;
@@ -56,6 +64,9 @@ impl Kernel for TileStep<'_> {
             let block = self.marks.blocks[index];
             let bobs = std::mem::take(&mut self.marks.bobs[block as usize]);
             self.trap(block, bobs, columns)?;
+        }
+        for &block in self.gathered.blocks.iter() {
+            self.marks.news[self.gathered.slot(block, self.band)] = [Row::EMPTY; 2];
         }
         self.gathered.blank(self.band);
         self.marks.changed.clear();
@@ -69,21 +80,22 @@ impl TileStep<'_> {
     /// columns that have changed, and about how many edges lead into the rows that have.
     #[inline(always)]
     fn merge<V: Vector>(&mut self) -> Result<(V, u64)> {
-        let Gathered { tiles, slots, blocks, .. } = self.gathered;
         let (mut columns, mut edges) = (V::zeroed(), 0);
         let mut arrived = [Row::EMPTY; BLOCK];
-        for &block in blocks.iter() {
-            let slot = (if self.band.full { block } else { slots[block as usize] }) as usize;
-            let (fresh, lost) = (&mut tiles[slot], &mut self.band.tiles[slot]);
+        for index in 0..self.gathered.blocks.len() {
+            let block = self.gathered.blocks[index];
+            let slot = self.gathered.slot(block, self.band);
+            let (fresh, lost) = (&mut self.gathered.tiles[slot], &mut self.band.tiles[slot]);
             transpose::<V>(fresh, skew(slot), &mut arrived);
-            let mut rows = 0u64;
+            let (mut some, mut all, mut rows) = (V::zeroed(), V::splat(!0), 0u64);
             for row in (0..BLOCK).rev() {
                 let (arrived, before) = (arrived[row].load::<V>(), lost[row].load());
                 let news = arrived.without(before);
                 (fresh[row], lost[row]) = (Row::of(news), Row::of(arrived | before));
-                columns = columns | news;
+                (some, all) = (some | news, all & news);
                 rows = 2 * rows + u64::from(!news.is_zero());
             }
+            (self.marks.news[slot], columns) = ([Row::of(some), Row::of(all)], columns | some);
             self.marks.changed.push(rows)?;
             let into_block = self.board.graph.backward.of_range(block as usize * BLOCK, BLOCK);
             edges += into_block.len() as u64 * u64::from(rows.count_ones()) / BLOCK as u64;
@@ -93,7 +105,7 @@ impl TileStep<'_> {
 
     fn mark_all(&mut self) -> Result<()> {
         for block in 0..self.band.blocks {
-            self.marks.bobs[block] = low_bits(self.board.vertices() - block * BLOCK);
+            self.marks.bobs[block] = self.board.movers[block];
             self.marks.blocks.push(block as u32)?;
         }
         Ok(())
@@ -102,7 +114,7 @@ impl TileStep<'_> {
     /// Marks the predecessors of the changed rows.
     #[inline(always)]
     fn mark(&mut self) -> Result<()> {
-        let Marks { changed, bobs, blocks } = self.marks;
+        let Marks { changed, bobs, blocks, .. } = self.marks;
         let (marks, backward) = (&mut **bobs, &self.board.graph.backward);
         let mut mark = |block: u32, bobs: u64| {
             let before = marks[block as usize];
@@ -111,7 +123,7 @@ impl TileStep<'_> {
         };
         for (&block, &rows) in self.gathered.blocks.iter().zip(changed.iter()) {
             let is_whole = rows.count_ones() >= self.board.tuning.whole_block;
-            let words = if is_whole { self.board.reach.words(block, backward)? } else { &[] };
+            let words = if is_whole { self.board.block_predecessors.words(block)? } else { &[] };
             for &(block, bobs) in words {
                 mark(block, bobs)?;
             }
@@ -126,32 +138,59 @@ impl TileStep<'_> {
         Ok(())
     }
 
-    /// Bob's half-move for the vertices `bobs` of one block.
+    /// Bob's half-move for the vertices `bobs` of one block, which all have a move.
     #[inline(always)]
     fn trap<V: Vector>(&mut self, block: u32, bobs: u64, columns: V) -> Result<()> {
-        let first = block * BLOCK as u32;
-        let mut rows = [Row::EMPTY; BLOCK];
-        let any = if self.band.full {
-            self.trapped_rows::<V, true>(first, bobs, columns, &mut rows)
+        let (some, all) = self.news_around(block, bobs, columns)?;
+        if some.without(all).is_zero() {
+            // Where whole regions fall at once, every move has just been lost in these columns.
+            return self.emit(block, Row::of(all), |_| bobs);
+        }
+        let (first, mut rows) = (block * BLOCK as u32, [Row::EMPTY; BLOCK]);
+        let trapped = if self.band.full {
+            self.trapped_rows::<V, true>(first, bobs, some, &mut rows)
         } else {
-            self.trapped_rows::<V, false>(first, bobs, columns, &mut rows)
+            self.trapped_rows::<V, false>(first, bobs, some, &mut rows)
         };
-        if any.is_zero() {
+        if trapped.is_zero() {
             return Ok(());
         }
         let mut tile = [Row::EMPTY; BLOCK];
         transpose::<V>(&rows, 0, &mut tile);
         let words = words(&mut tile);
-        // The diagonal was lost from the start.
-        let members = self.band.first..self.band.first + self.board.tuning.band as u32;
-        for alice in members.start.max(first)..members.end.min(first + BLOCK as u32) {
-            words[(alice - members.start) as usize] &= !(1 << (alice - first));
+        self.emit(block, Row::of(trapped), |column| words[column % COLUMNS])
+    }
+
+    /// The columns with news for some successor of the block, or more; and those with news for all
+    /// its successors, or fewer.
+    #[inline(always)]
+    fn news_around<V: Vector>(&self, block: u32, bobs: u64, columns: V) -> Result<(V, V)> {
+        let is_whole = bobs.count_ones() >= self.board.tuning.whole_block;
+        let around = if is_whole { self.board.block_successors.words(block)? } else { &[] };
+        if around.is_empty() {
+            return Ok((columns, V::zeroed()));
         }
-        Row::of(any).try_for_each(
+        let (mut some, mut all) = (V::zeroed(), columns);
+        for &(block, _) in around {
+            let news = self.marks.news.get(self.gathered.slot(block, self.band));
+            let news = news.unwrap_or(&[Row::EMPTY; 2]);
+            (some, all) = (some | news[0].load(), all & news[1].load());
+        }
+        Ok((some, all))
+    }
+
+    /// Passes on the trapped vertices of one block, which `word` gives for each of `columns`.
+    #[inline(always)]
+    fn emit(&mut self, block: u32, columns: Row, word: impl Fn(usize) -> u64) -> Result<()> {
+        columns.try_for_each(
             #[inline(always)]
-            |column| match words[column % COLUMNS] {
-                0 => Ok(()),
-                bits => self.found.push(Run::word(column, block, bits)),
+            |column| {
+                // The diagonal was lost from the start.
+                let caught = Run::state(column, self.band.first + column as u32);
+                match word(column) & !(if caught.block == block { caught.bits } else { 0 }) {
+                    0 => Ok(()),
+                    bits => self.found.push(Run::word(column, block, bits)),
+                }
             },
         )
     }

@@ -6,11 +6,14 @@ use super::row::{BLOCK, COLUMNS};
 use crate::Graph;
 use crate::machine::BackEnd;
 
+/// Vertices and edges of a graph that still fits a last-level cache.
+const CACHED_SIZE: u64 = 1 << 22;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tuning {
     /// Alice's vertices in a band: a power of two, up to the bits of a row.
     pub(crate) band: usize,
-    /// A level with at most this many arrivals runs serially. Waking threads costs about as much.
+    /// A level with at most this many probes runs serially. Waking threads costs about as much.
     pub(crate) thin_level: u64,
     /// Up to this many runs are copied for a task's passes over its arrivals, to stay in the cache.
     pub(crate) copied_runs: usize,
@@ -29,7 +32,9 @@ pub(crate) struct Tuning {
     pub(crate) probes_a_row: u64,
     /// A band of at most this many blocks has all its tiles from the start.
     pub(crate) full_from_start: usize,
-    /// From this many changed rows of a tile, the predecessors of all its rows are marked.
+    /// A block's neighbours are kept as words if that makes them this many times fewer.
+    pub(crate) edges_a_word: usize,
+    /// From this many rows of a block, its neighbours are taken as words and not edge by edge.
     pub(crate) whole_block: u32,
     /// Test every vertex, instead of marking predecessors, when over one edge in this many leads
     /// to a change.
@@ -48,7 +53,7 @@ impl Default for Tuning {
     fn default() -> Self {
         Self {
             band: COLUMNS,
-            thin_level: 512,
+            thin_level: 2048,
             copied_runs: 1 << 15,
             line_share: 2,
             edges_to_index: 3,
@@ -57,6 +62,7 @@ impl Default for Tuning {
             full_share: 4,
             probes_a_row: 16,
             full_from_start: 64,
+            edges_a_word: 2,
             whole_block: 24,
             pull_share: 3,
             patience: 4,
@@ -68,8 +74,10 @@ impl Default for Tuning {
 }
 
 impl Tuning {
-    pub(super) fn is_thin(&self, arrivals: u64) -> bool {
-        arrivals <= self.thin_level
+    /// The most arrivals in a thin level. With one band, a wide level wakes no thread.
+    pub(super) fn thin_arrivals(&self, graph: &Graph) -> u64 {
+        let probes_an_arrival = size(graph).checked_div(graph.vertex_count() as u64).unwrap_or(1);
+        self.thin_level / probes_an_arrival / if graph.vertex_count() <= self.band { 8 } else { 1 }
     }
 
     /// Whether a level is so wide that bands with all their tiles need not weigh their blocks.
@@ -99,30 +107,39 @@ impl Tuning {
         probes > self.probes_a_row.saturating_mul((blocks * BLOCK) as u64)
     }
 
-    /// How long to try the input's own order. Where all vertices of a height share a band or two,
-    /// no other order is better.
-    pub(super) fn patience(&self, graph: &Graph, largest_height: usize) -> Patience {
+    /// How long to try the input's own order, if at all.
+    pub(super) fn patience(&self, graph: &Graph, largest_height: usize) -> Option<Patience> {
+        // Where all vertices of a height share a band or two, no other order is better.
         if largest_height <= 2 * self.band {
-            return Patience::ENDLESS;
+            return Some(Patience::ENDLESS);
         }
-        Patience {
-            limit: self.patience.saturating_mul(size(graph)),
-            notable: size(graph) / 256,
-            lowest: u64::MAX,
+        // The first level probes every pair of edges into a vertex, unless it can use tiles. On a
+        // graph that fits a cache, ordering costs less than a few probes for each edge.
+        let probes = || {
+            graph
+                .vertices()
+                .map(|vertex| (graph.backward.degree(vertex.0) as u64).pow(2))
+                .sum::<u64>()
+        };
+        let has_tiles = graph.vertex_count().div_ceil(BLOCK) <= self.full_from_start;
+        if !has_tiles
+            && size(graph) <= CACHED_SIZE
+            && probes() > self.patience.saturating_mul(size(graph))
+        {
+            return None;
         }
+        Some(Patience { limit: self.patience.saturating_mul(size(graph)), lowest: u64::MAX })
     }
 }
 
 /// Decides when a game is large enough to be worth a better order.
 pub(super) struct Patience {
     limit: u64,
-    /// A smaller level says nothing about growth.
-    notable: u64,
     lowest: u64,
 }
 
 impl Patience {
-    pub(super) const ENDLESS: Self = Self { limit: u64::MAX, notable: 0, lowest: u64::MAX };
+    pub(super) const ENDLESS: Self = Self { limit: u64::MAX, lowest: u64::MAX };
 
     /// A game that is dying down, as on a sparse random graph, gets this many times as long.
     const GRACE: u64 = 8;
@@ -130,7 +147,7 @@ impl Patience {
     /// Whether to give up before a level with `arrivals`, which would bring them to `total`.
     #[inline(always)]
     pub(super) fn runs_out(&mut self, arrivals: u64, total: u64) -> bool {
-        let is_growing = arrivals / 2 >= self.lowest.max(self.notable);
+        let is_growing = arrivals / 2 >= self.lowest && arrivals >= total / 16;
         self.lowest = self.lowest.min(arrivals);
         total > self.limit && (is_growing || total / Self::GRACE > self.limit)
     }
