@@ -12,6 +12,7 @@ use super::error::{END_OF_INPUT, ReadError, Result, quote};
 use super::source::Source;
 use super::words::{number, words};
 use crate::bits::ones;
+use crate::machine::BackEnd;
 use crate::memory::List;
 
 /// Stands for a word that is not a number, or too large a one. No format allows this value.
@@ -95,8 +96,12 @@ impl<'a> Scanner<'a> {
             piece.text = text;
         }
         let chunk = self.source.chunk();
-        let scan =
-            |piece: &mut Piece| piece.count = scan(&chunk[piece.text.clone()], &mut piece.numbers);
+        let scan = |piece: &mut Piece| {
+            piece.count = BackEnd::best().run_scalar(
+                #[inline(always)]
+                || scan(&chunk[piece.text.clone()], &mut piece.numbers),
+            )
+        };
         match &mut self.pieces[..used] {
             [piece] => scan(piece),
             pieces => pieces.par_iter_mut().for_each(scan),
@@ -107,6 +112,7 @@ impl<'a> Scanner<'a> {
 }
 
 /// Writes one value for each word of `text`, and returns how many.
+#[inline(always)]
 fn scan(text: &[u8], numbers: &mut [u32]) -> usize {
     let is_plain =
         |&byte: &u8| byte.is_ascii_digit() | (byte == b' ') | (byte == b'\n') | (byte == b'\t');
@@ -124,15 +130,17 @@ fn scan(text: &[u8], numbers: &mut [u32]) -> usize {
 
 /// For text of digits and spaces only: finds the starts of words 64 bytes at a time, and converts
 /// up to eight digits at once. Stops short of the end, and returns the bytes and words it has done.
+#[inline(always)]
 fn scan_plain(text: &[u8], numbers: &mut [u32]) -> (usize, usize) {
     let (mut at, mut count, mut in_word) = (0, 0, 0);
     while let Some(window) = text[at..].first_chunk::<{ 64 + 8 }>() {
         let eight = |start: usize| u64::from_le_bytes(std::array::from_fn(|i| window[start + i]));
-        let digits = (0..8).fold(0, |digits, part| {
+        let mut digits = 0;
+        for part in 0..8 {
             // The multiplication gathers one bit of each byte in the top byte.
-            let bits = (eight(8 * part) & DIGIT_BITS).wrapping_mul(0x0010_2040_8102_0408) >> 56;
-            digits | bits << (8 * part)
-        });
+            digits |= (eight(8 * part) & DIGIT_BITS).wrapping_mul(0x0010_2040_8102_0408) >> 56
+                << (8 * part);
+        }
         for start in ones(digits & !(digits << 1 | in_word)) {
             let bytes = eight(start);
             let length = (!bytes & DIGIT_BITS).trailing_zeros() / 8;

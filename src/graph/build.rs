@@ -9,8 +9,8 @@
 use rayon::prelude::*;
 
 use super::{Csr, Edge};
-use crate::bits::ones;
 use crate::error::Result;
+use crate::machine::BackEnd;
 use crate::memory::Budget;
 
 /// Edges that are grouped at a time. A chunk and its copy fit a second-level cache.
@@ -134,32 +134,42 @@ impl Bucket<'_> {
         let words = vertices.div_ceil(64);
         if (1..=self.targets.len()).contains(&(self.ends.len() * words)) {
             let mut matrix = budget.zeroed::<u64>(self.ends.len() * words)?;
-            Ok(self.fill_by_matrix::<SIDE>(shares, &mut matrix, words))
+            Ok(BackEnd::best().run_scalar(
+                #[inline(always)]
+                || self.fill_by_matrix::<SIDE>(shares, &mut matrix, words),
+            ))
         } else {
             Ok(self.fill_by_counting::<SIDE>(shares))
         }
     }
 
     /// For a dense bucket: a matrix of bits sorts the lists and drops the repeats at no cost.
+    #[inline(always)]
     fn fill_by_matrix<'e, const SIDE: usize>(
         self,
         shares: impl Iterator<Item = &'e [Edge]>,
         matrix: &mut [u64],
         words: usize,
     ) -> usize {
-        shares.flatten().for_each(|edge| {
-            let (row, target) = ((edge[SIDE] - self.first) as usize, edge[1 - SIDE] as usize);
-            matrix[row * words + target / 64] |= 1 << (target % 64);
-        });
-        let mut kept = 0;
-        for (end, row) in self.ends.iter_mut().zip(matrix.chunks_exact(words)) {
-            for (index, &word) in row.iter().enumerate() {
-                for bit in ones(word) {
-                    self.targets[kept] = (index * 64 + bit) as u32;
-                    kept += 1;
-                }
+        let Self { first, start, ends, targets } = self;
+        for share in shares {
+            for edge in share {
+                let (row, target) = ((edge[SIDE] - first) as usize, edge[1 - SIDE] as usize);
+                matrix[row * words + target / 64] |= 1 << (target % 64);
             }
-            *end = self.start + kept as u32;
+        }
+        let mut kept = 0;
+        for (end, row) in ends.iter_mut().zip(matrix.chunks_exact(words)) {
+            for (index, &word) in row.iter().enumerate() {
+                let list = &mut targets[kept..][..word.count_ones() as usize];
+                let mut left = word;
+                for target in list.iter_mut() {
+                    *target = index as u32 * 64 + left.trailing_zeros();
+                    left &= left - 1;
+                }
+                kept += list.len();
+            }
+            *end = start + kept as u32;
         }
         kept
     }

@@ -16,6 +16,13 @@ pub(crate) trait Vector: Pod + BitAnd<Output = Self> + BitOr<Output = Self> {
     fn shift_down(self, count: usize) -> Self;
     fn is_zero(self) -> bool;
 
+    /// One bit for each word: whether it is not zero.
+    #[inline(always)]
+    fn nonzero_words(self) -> u8 {
+        let words: [u64; 8] = bytemuck::cast(self);
+        (0..8).fold(0, |mask, lane| mask | u8::from(words[lane] != 0) << lane)
+    }
+
     #[inline(always)]
     fn splat(word: u64) -> Self {
         bytemuck::cast([word; 8])

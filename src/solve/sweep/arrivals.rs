@@ -13,8 +13,8 @@ const BATCH: usize = 128;
 pub(super) struct Arrivals<'a> {
     pub(super) board: &'a Board<'a>,
     pub(super) frontier: &'a Frontier,
-    /// The frontier's runs for each vertex. Empty in a level that is not worth it.
-    pub(super) index: &'a [&'a [Run]],
+    /// The frontier's runs for each vertex, in a level that is worth it.
+    pub(super) index: Option<&'a [&'a [Run]]>,
     pub(super) band: usize,
     /// The columns that may have an edge into the frontier.
     pub(super) columns: Columns,
@@ -34,15 +34,15 @@ impl<'a> Arrivals<'a> {
             visit(&[Run::state(column, alice)])?;
         }
         let moves = board.graph.forward.of(alice);
-        if self.index.is_empty() {
+        if let Some(index) = self.index {
+            for &to in moves {
+                visit(index[to as usize])?;
+            }
+        } else {
             for &to in moves {
                 if frontier.has(to, board) {
                     visit(frontier.runs(to, board))?;
                 }
-            }
-        } else {
-            for &to in moves {
-                visit(self.index[to as usize])?;
             }
         }
         Ok(())

@@ -6,6 +6,8 @@
 //!
 //! A tile starts with its outlasted states set, so that the tile step needs no mask for them.
 
+use std::ops::Range;
+
 use hashbrown::HashTable;
 
 use super::board::Board;
@@ -29,6 +31,8 @@ pub(super) struct Band {
     pub(super) tiles: List<Tile>,
     /// Pairs of a block and the slot of its tile.
     directory: HashTable<[u32; 2]>,
+    /// No block outside this has a tile.
+    tiled: Range<u32>,
     pub(super) loose: Loose,
     /// Whether the tile of every block is there, in the slot of its own number.
     pub(super) full: bool,
@@ -45,6 +49,7 @@ impl Band {
             blocks: board.outlast.horizon(members.end - 1).div_ceil(BLOCK),
             tiles: board.budget.list(),
             directory: HashTable::new(),
+            tiled: 0..0,
             loose: Loose::with_capacity(0, &board.budget)?,
             full: false,
             outlasted_bits: 0,
@@ -58,11 +63,11 @@ impl Band {
 
     #[inline(always)]
     pub(super) fn slot(&self, block: u32) -> Option<usize> {
-        if self.full {
-            return ((block as usize) < self.tiles.len()).then_some(block as usize);
-        }
-        if self.directory.is_empty() {
+        if block.wrapping_sub(self.tiled.start) >= self.tiled.end - self.tiled.start {
             return None;
+        }
+        if self.full {
+            return Some(block as usize);
         }
         self.directory
             .find(hash(block.into()), |entry| entry[0] == block)
@@ -103,10 +108,6 @@ impl Band {
         lost
     }
 
-    fn outlasted_row(&self, bob: u32, outlast: &Outlast) -> Row {
-        Row::prefix(outlast.threshold(bob).saturating_sub(self.first) as usize)
-    }
-
     /// Marks a state as lost, and returns whether that is news.
     #[inline(always)]
     pub(super) fn insert(&mut self, bob: u32, column: usize, board: &Board) -> Result<bool> {
@@ -123,13 +124,23 @@ impl Band {
             if self.loose.len() < self.loose.capacity() {
                 return Ok(self.loose.insert(bob, column));
             }
-            self.make_room(board)?;
+            self.make_room(1, board)?;
         }
+    }
+
+    /// Makes room for about this many arrivals at once, and not in many steps.
+    pub(super) fn expect(&mut self, arrivals: usize, board: &Board) -> Result<()> {
+        // Many of them may be repeats, so trust the count only so far.
+        let extra = arrivals.min(self.loose.len() + 8 * COLUMNS);
+        if !self.full && self.loose.len() + extra > self.loose.capacity() {
+            self.make_room(extra, board)?;
+        }
+        Ok(())
     }
 
     /// Gives tiles to the blocks that have filled, or else makes the set larger.
     #[cold]
-    fn make_room(&mut self, board: &Board) -> Result<()> {
+    fn make_room(&mut self, extra: usize, board: &Board) -> Result<()> {
         /// A block counts as filled when this many sampled states fall in it.
         const HITS: usize = 8;
         let fill = board.tuning.tile_fill;
@@ -140,7 +151,7 @@ impl Band {
         let filled = sample.chunk_by(u32::eq).filter(|hits| hits.len() * step >= fill);
         let filled = board.budget.collect(filled.map(|hits| hits[0]))?;
         if filled.is_empty() {
-            self.rebuild_loose(self.loose.len() * 3 / 2 + 64, board)
+            self.rebuild_loose(self.loose.len() * 3 / 2 + extra.max(64), board)
         } else {
             self.add_tiles(&filled, board)
         }
@@ -171,6 +182,9 @@ impl Band {
             self.tiles.reserve_exact(blocks.len().max(self.tiles.len() / 4))?;
         }
         for &block in blocks {
+            let Range { start, end } = self.tiled;
+            self.tiled =
+                if start == end { block..block + 1 } else { start.min(block)..end.max(block + 1) };
             let entry = [block, self.tiles.len() as u32];
             self.directory.insert_unique(rehash(&entry), entry, rehash);
             self.push_tile(block, &board.outlast)?;
@@ -188,7 +202,7 @@ impl Band {
                 None => self.push_tile(block, &board.outlast)?,
             }
         }
-        (self.full, self.directory) = (true, HashTable::new());
+        (self.full, self.tiled, self.directory) = (true, 0..self.blocks as u32, HashTable::new());
         self.directory_charge.resize(0)?;
         self.rebuild_loose(0, board)
     }
@@ -196,10 +210,14 @@ impl Band {
     fn push_tile(&mut self, block: u32, outlast: &Outlast) -> Result<()> {
         let (slot, first_bob) = (self.tiles.len(), block * BLOCK as u32);
         self.tiles.push([Row::EMPTY; BLOCK])?;
+        let mut prefix = (0, Row::EMPTY);
         for bob in first_bob.max(outlast.endless)..first_bob + BLOCK as u32 {
-            let row = self.outlasted_row(bob, outlast);
-            self.outlasted_bits += row.count();
-            self.tiles[slot][bob as usize % BLOCK] = row;
+            let columns = outlast.threshold(bob).saturating_sub(self.first) as usize;
+            if columns != prefix.0 {
+                prefix = (columns, Row::prefix(columns));
+            }
+            self.outlasted_bits += columns.min(COLUMNS) as u64;
+            self.tiles[slot][bob as usize % BLOCK] = prefix.1;
         }
         Ok(())
     }

@@ -272,9 +272,8 @@ impl Frontier {
     /// The runs of every vertex.
     pub(super) fn index(&self, board: &Board) -> Result<List<&[Run]>> {
         let mut index = board.budget.filled(board.vertices(), &[][..])?;
-        for part in self.parts.iter() {
-            Self::alices(part, board)
-                .for_each(|alice| index[alice as usize] = self.runs(alice, board));
+        for alice in self.parts.iter().flat_map(|part| Self::alices(part, board)) {
+            index[alice as usize] = self.runs(alice, board);
         }
         Ok(index)
     }

@@ -5,7 +5,9 @@ use super::band::Band;
 use super::board::Board;
 use super::frontier::{Run, each};
 use super::row::{BLOCK, COLUMNS, Row, Tile};
+use crate::bits::ones;
 use crate::error::Result;
+use crate::machine::{Kernel, Vector};
 use crate::memory::{Budget, List};
 
 pub(super) const NO_SLOT: u32 = u32::MAX;
@@ -22,8 +24,8 @@ pub(super) struct Gathered {
     /// The blocks with arrivals, as a list and as flags.
     pub(super) blocks: List<u32>,
     touched: List<bool>,
-    /// The arrivals of one column.
-    line: List<u64>,
+    /// The arrivals of one column: one word for each block.
+    line: List<Row>,
 }
 
 #[inline(always)]
@@ -82,41 +84,7 @@ impl Gathered {
         }
         self.slots.resize(board.blocks(), NO_SLOT)?;
         self.touched.resize(board.blocks(), false)?;
-        self.line.resize(board.blocks(), 0)
-    }
-
-    /// Gathers all arrivals of a full band. Those beyond its blocks are outlasted, and are dropped.
-    ///
-    /// The words of one column lie far apart in the tiles. So if they `overlap` much, they are
-    /// joined in a line first.
-    #[inline(never)]
-    pub(super) fn all(&mut self, arrivals: &Arrivals, band: &Band, overlap: bool) -> Result<()> {
-        self.prepare(arrivals.board, band)?;
-        let (tiles, line) = (bytemuck::cast_slice_mut(&mut self.tiles), &mut *self.line);
-        let mut sink =
-            Sink { tiles, slots: None, touched: &mut self.touched, blocks: &mut self.blocks };
-        for column in each(&arrivals.columns) {
-            if overlap {
-                arrivals.at(
-                    column,
-                    #[inline(always)]
-                    |runs| Ok(join(line, runs)),
-                )?;
-                for (block, &word) in line[..band.blocks].iter().enumerate() {
-                    if word != 0 {
-                        sink.add(column, block, word)?;
-                    }
-                }
-                line.fill(0);
-            } else {
-                arrivals.at(
-                    column,
-                    #[inline(always)]
-                    |runs| scatter(&mut sink, column, runs, band.blocks),
-                )?;
-            }
-        }
-        Ok(())
+        self.line.resize(board.blocks().div_ceil(8), Row::EMPTY)
     }
 
     /// The slot of a block. For a block without a tile it is beyond the band's last slot.
@@ -137,6 +105,50 @@ impl Gathered {
     }
 }
 
+/// Gathers all arrivals of a full band. Those beyond its blocks are outlasted, and are dropped.
+pub(super) struct GatherAll<'a> {
+    pub(super) gathered: &'a mut Gathered,
+    pub(super) arrivals: &'a Arrivals<'a>,
+    pub(super) band: &'a Band,
+    /// The words of one column lie far apart in the tiles. So if they overlap much, they are
+    /// joined in a line first.
+    pub(super) overlap: bool,
+}
+
+impl Kernel for GatherAll<'_> {
+    type Output = Result<()>;
+
+    #[inline(always)]
+    fn run<V: Vector>(self) -> Result<()> {
+        let Self { gathered, arrivals, band, overlap } = self;
+        gathered.prepare(arrivals.board, band)?;
+        let Gathered { tiles, touched, blocks, line, .. } = gathered;
+        let mut sink =
+            Sink { tiles: bytemuck::cast_slice_mut(tiles), slots: None, touched, blocks };
+        for column in each(&arrivals.columns) {
+            if overlap {
+                let words = bytemuck::cast_slice_mut(line);
+                arrivals.at(
+                    column,
+                    #[inline(always)]
+                    |runs| {
+                        join(words, runs);
+                        Ok(())
+                    },
+                )?;
+                drain::<V>(&mut sink, column, line, band.blocks)?;
+            } else {
+                arrivals.at(
+                    column,
+                    #[inline(always)]
+                    |runs| scatter(&mut sink, column, runs, band.blocks),
+                )?;
+            }
+        }
+        Ok(())
+    }
+}
+
 #[inline(always)]
 fn join(line: &mut [u64], runs: &[Run]) {
     for run in runs {
@@ -147,6 +159,21 @@ fn join(line: &mut [u64], runs: &[Run]) {
             line[block..][..run.len.into()].iter_mut().for_each(|word| *word |= run.bits);
         }
     }
+}
+
+/// Moves the words of a line to their tiles.
+#[inline(always)]
+fn drain<V: Vector>(sink: &mut Sink, column: usize, line: &mut [Row], blocks: usize) -> Result<()> {
+    for (index, row) in line.iter_mut().enumerate() {
+        let words: [u64; 8] = bytemuck::cast(*row);
+        for lane in ones(row.load::<V>().nonzero_words().into()) {
+            if index * 8 + lane < blocks {
+                sink.add(column, index * 8 + lane, words[lane % 8])?;
+            }
+        }
+        *row = Row::EMPTY;
+    }
+    Ok(())
 }
 
 #[inline(always)]

@@ -46,11 +46,6 @@ impl Row {
         self.0[column % LANES] &= !(1 << (column / LANES % 64));
     }
 
-    #[inline(always)]
-    pub(super) fn count(self) -> u64 {
-        self.0.iter().map(|word| u64::from(word.count_ones())).sum()
-    }
-
     /// Calls `visit` with the columns that are set, lane by lane.
     #[inline(always)]
     pub(super) fn try_for_each<E>(

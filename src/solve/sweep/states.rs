@@ -40,30 +40,37 @@ pub(super) fn settle_batch(
     arrivals: &[[u32; 2]],
     found: &mut Collector,
 ) -> Result<()> {
-    let backward = &board.graph.backward;
     for (index, &[bob, column]) in arrivals.iter().enumerate() {
-        // Each stage loads what the one before it prefetched.
-        if let Some(&[bob, column]) = arrivals.get(index + 3 * AHEAD) {
-            prefetch(&backward.offsets, bob as usize);
-            band.loose.prefetch(bob, column as usize);
-        }
-        if let Some(&[bob, _]) = arrivals.get(index + 2 * AHEAD) {
-            let edge = backward.offsets[bob as usize] as usize;
-            prefetch(&backward.targets, edge);
-            prefetch(&board.blockers, edge);
-        }
-        if let Some(&[bob, column]) = arrivals.get(index + AHEAD) {
-            let edge = backward.offsets[bob as usize] as usize;
-            // A fixed number of them, since a wrong prefetch is cheaper than a wrong branch.
-            for &blocker in board.blockers.get(edge..edge + 3).unwrap_or_default() {
-                band.loose.prefetch(blocker, column as usize);
-            }
+        if board.vertices() >= board.tuning.prefetch_from {
+            prefetch_ahead(board, band, &arrivals[index..]);
         }
         settle(board, band, bob, column as usize, |bob| {
             found.push(Run::state(column as usize, bob))
         })?;
     }
     Ok(())
+}
+
+/// Each stage loads what the one before it prefetched.
+#[inline(always)]
+fn prefetch_ahead(board: &Board, band: &Band, arrivals: &[[u32; 2]]) {
+    let backward = &board.graph.backward;
+    if let Some(&[bob, column]) = arrivals.get(3 * AHEAD) {
+        prefetch(&backward.offsets, bob as usize);
+        band.loose.prefetch(bob, column as usize);
+    }
+    if let Some(&[bob, _]) = arrivals.get(2 * AHEAD) {
+        let edge = backward.offsets[bob as usize] as usize;
+        prefetch(&backward.targets, edge);
+        prefetch(&board.blockers, edge);
+    }
+    if let Some(&[bob, column]) = arrivals.get(AHEAD) {
+        let edge = backward.offsets[bob as usize] as usize;
+        // A fixed number of them, since a wrong prefetch is cheaper than a wrong branch.
+        for &blocker in board.blockers.get(edge..edge + 3).unwrap_or_default() {
+            band.loose.prefetch(blocker, column as usize);
+        }
+    }
 }
 
 /// Marks `(bob, column)` as lost with Alice to move. If that is news, calls `trapped` with every

@@ -4,7 +4,7 @@ use super::arrivals::Arrivals;
 use super::band::Band;
 use super::board::Board;
 use super::frontier::{Collector, Part, Run, each};
-use super::gather::Gathered;
+use super::gather::{GatherAll, Gathered};
 use super::row::BLOCK;
 use super::states::settle_batch;
 use super::tiles::{Marks, TileStep};
@@ -93,9 +93,13 @@ impl Worker {
     ) -> Result<Option<Part>> {
         let board = arrivals.board;
         if shape.flood && band.full {
-            self.gathered.all(arrivals, band, shape.overlap)?;
+            let (gathered, overlap) = (&mut self.gathered, shape.overlap);
+            board.tuning.back_end.run(GatherAll { gathered, arrivals, band, overlap })?;
         } else {
-            self.divide(arrivals, band, shape)?;
+            board.tuning.back_end.run_scalar(
+                #[inline(always)]
+                || self.divide(arrivals, band, shape),
+            )?;
         }
         if !self.gathered.blocks.is_empty() {
             let Self { gathered, marks, found, .. } = self;
@@ -108,6 +112,7 @@ impl Worker {
     }
 
     /// Settles the arrivals of light blocks, and gathers those of heavy blocks for the tile step.
+    #[inline(always)]
     fn divide(&mut self, arrivals: &Arrivals, band: &mut Band, shape: Shape) -> Result<()> {
         let (board, Self { copied, weights, weighed, batch, gathered, found, .. }) =
             (arrivals.board, self);
@@ -119,16 +124,19 @@ impl Worker {
         if !band.full {
             add_tiles(board, band, weights, weighed, probes)?;
         }
-        let mut heavy = 0;
+        let (mut heavy, mut light) = (0, 0);
         for &block in weighed.iter() {
             let weight = &mut weights[block as usize];
             if shape.flood && band.full
                 || u64::from(*weight) >= board.tuning.tile_step && band.slot(block).is_some()
             {
                 (*weight, heavy) = (HEAVY, heavy + 1);
+            } else {
+                light += *weight as usize;
             }
         }
-        if heavy < weighed.len() {
+        if light > 0 {
+            band.expect(light, board)?;
             settle_light(&replay, weights, batch, band, found)?;
         }
         if heavy > 0 {
@@ -149,6 +157,7 @@ impl Worker {
 
 /// Counts the arrivals of each block that has a weight; the others are outlasted. On a roomy
 /// board it also returns about how many predecessors the state step would probe.
+#[inline(always)]
 fn weigh(replay: &Replay, weights: &mut [u32], weighed: &mut List<u32>) -> Result<u64> {
     let (board, mut probes) = (replay.arrivals.board, 0u64);
     replay.for_each(
@@ -193,6 +202,7 @@ fn add_tiles(
     Ok(())
 }
 
+#[inline(always)]
 fn settle_light(
     replay: &Replay,
     weights: &[u32],

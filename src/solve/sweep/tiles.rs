@@ -11,7 +11,7 @@ use super::gather::{Gathered, NO_SLOT, skew};
 use super::row::{BLOCK, COLUMNS, Row, Tile, transpose, words};
 use crate::bits::ones;
 use crate::error::Result;
-use crate::machine::{Kernel, Vector};
+use crate::machine::{Kernel, Vector, prefetch};
 use crate::memory::{Budget, List};
 
 /// Successors between two tests for an early exit. A test costs as much as several ANDs.
@@ -85,6 +85,12 @@ impl TileStep<'_> {
         for index in 0..self.gathered.blocks.len() {
             let block = self.gathered.blocks[index];
             let slot = self.gathered.slot(block, self.band);
+            let next = self
+                .gathered
+                .blocks
+                .get(index + 1)
+                .map_or(slot, |&next| self.gathered.slot(next, self.band));
+            (0..BLOCK).for_each(|row| prefetch(self.band.tiles.as_flattened(), next * BLOCK + row));
             let (fresh, lost) = (&mut self.gathered.tiles[slot], &mut self.band.tiles[slot]);
             transpose::<V>(fresh, skew(slot), &mut arrived);
             let (mut some, mut all, mut rows) = (V::zeroed(), V::splat(!0), 0u64);
@@ -122,7 +128,7 @@ impl TileStep<'_> {
             if before == 0 { blocks.push(block) } else { Ok(()) }
         };
         for (&block, &rows) in self.gathered.blocks.iter().zip(changed.iter()) {
-            let is_whole = rows.count_ones() >= self.board.tuning.whole_block;
+            let is_whole = self.board.tuning.is_whole(rows, self.board.blocks());
             let words = if is_whole { self.board.block_predecessors.words(block)? } else { &[] };
             for &(block, bobs) in words {
                 mark(block, bobs)?;
@@ -165,7 +171,7 @@ impl TileStep<'_> {
     /// its successors, or fewer.
     #[inline(always)]
     fn news_around<V: Vector>(&self, block: u32, bobs: u64, columns: V) -> Result<(V, V)> {
-        let is_whole = bobs.count_ones() >= self.board.tuning.whole_block;
+        let is_whole = self.board.tuning.is_whole(bobs, self.board.blocks());
         let around = if is_whole { self.board.block_successors.words(block)? } else { &[] };
         if around.is_empty() {
             return Ok((columns, V::zeroed()));

@@ -42,8 +42,10 @@ pub(crate) struct Tuning {
     /// Arrivals for each vertex and edge after which a game that is still growing counts as large,
     /// and the sweep starts again in a better order. Finding that order costs about as much.
     pub(crate) patience: u64,
-    /// From this many vertices the graph no longer fits a cache, and blockers pay for their pass.
+    /// From this many vertices, blockers pay for the pass that finds them.
     pub(crate) blockers_from: usize,
+    /// From this many vertices the graph is out of the cache, and the state step prefetches.
+    pub(crate) prefetch_from: usize,
     /// A list of this many successors is probed in a scattered order.
     pub(crate) long_list: usize,
     pub(crate) back_end: BackEnd,
@@ -67,6 +69,7 @@ impl Default for Tuning {
             pull_share: 3,
             patience: 4,
             blockers_from: 1 << 13,
+            prefetch_from: 1 << 15,
             long_list: 32,
             back_end: BackEnd::best(),
         }
@@ -93,6 +96,13 @@ impl Tuning {
     /// Whether to look up each vertex's runs once for the level, and not once for each edge.
     pub(super) fn should_index(&self, edges: u64, graph: &Graph) -> bool {
         edges >= self.edges_to_index.saturating_mul(graph.vertex_count() as u64)
+    }
+
+    /// Whether to take the neighbours of these rows of a block as words. A graph of a few blocks
+    /// is done before their lists have paid off.
+    #[inline(always)]
+    pub(super) fn is_whole(&self, rows: u64, blocks: usize) -> bool {
+        rows.count_ones() >= self.whole_block && blocks * 4 >= self.whole_block as usize
     }
 
     pub(super) fn should_pull(&self, changed_edges: u64, graph: &Graph) -> bool {

@@ -63,12 +63,15 @@ impl Crew {
             overlap: board.tuning.words_overlap(load.words, columns.sum(), board.blocks()),
         };
         let is_indexed = shape.flood && board.tuning.should_index(load.edges, board.graph);
-        let runs = &*if is_indexed { frontier.index(board)? } else { board.budget.list() };
+        let lookup = is_indexed.then(|| frontier.index(board)).transpose()?;
 
         let (mut rest, mut passed) = (bands.iter_mut(), 0);
         let tasks = reached.into_iter().filter_map(|(index, columns)| {
             let band = rest.nth(index - std::mem::replace(&mut passed, index + 1))?;
-            Some((band, Arrivals { board, frontier, index: runs, band: index, columns }))
+            Some((
+                band,
+                Arrivals { board, frontier, index: lookup.as_deref(), band: index, columns },
+            ))
         });
         let tasks: Vec<_> = tasks.collect();
         let parts: Result<Vec<_>> = if tasks.len() == 1 {
