@@ -1,5 +1,6 @@
 //! x
 mod bits;
+pub mod check;
 mod error;
 pub mod format;
 pub mod generate;
@@ -10,4 +11,7 @@ mod solve;
 
 pub use error::Error;
 pub use graph::{Graph, Vertex};
-pub use solve::{Engine, Options, Player, Position, Progress, Solution, solve};
+pub use solve::{
+    CopWin, Ending, Engine, Move, Options, Play, Player, Position, Progress, Solution, best_play,
+    cop_win, cop_win_of_case, solve,
+};

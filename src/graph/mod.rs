@@ -83,14 +83,19 @@ impl Graph {
         if vertices > Self::MAX_VERTICES {
             return Err(Error::TooLarge { what: "vertices", limit: Self::MAX_VERTICES as u64 });
         }
-        if edges.len() > Self::MAX_EDGES {
-            return Err(Error::TooLarge { what: "edges", limit: Self::MAX_EDGES as u64 });
-        }
+        Self::check_edge_count(edges.len())?;
         let budget = edges.budget().clone();
         let forward = build::adjacency::<0>(vertices, &mut edges, build::CHUNK, &budget)?;
         let _held = budget.charge(forward.bytes())?;
         let backward = build::adjacency::<1>(vertices, &mut edges, build::CHUNK, &budget)?;
         Ok(Self { forward, backward })
+    }
+
+    pub(crate) fn check_edge_count(edges: usize) -> Result<()> {
+        if edges > Self::MAX_EDGES {
+            return Err(Error::TooLarge { what: "edges", limit: Self::MAX_EDGES as u64 });
+        }
+        Ok(())
     }
 
     /// The number of vertices.

@@ -36,6 +36,10 @@ impl Budget {
         Ok(charge)
     }
 
+    pub(crate) fn used(&self) -> u64 {
+        self.0.used.load(Relaxed)
+    }
+
     /// The most that was in use at one time.
     pub(crate) fn peak(&self) -> u64 {
         self.0.peak.load(Relaxed)

@@ -111,10 +111,6 @@ impl<T> List<T> {
         self.items.truncate(len);
     }
 
-    pub(crate) fn retain(&mut self, keep: impl FnMut(&T) -> bool) {
-        self.items.retain(keep);
-    }
-
     pub(crate) fn dedup(&mut self)
     where
         T: PartialEq,

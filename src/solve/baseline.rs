@@ -31,6 +31,10 @@ impl Marks {
         self.lost[self.index(position)]
     }
 
+    pub(crate) fn bytes(&self) -> u64 {
+        size_of_val(self.lost.as_raw_slice()) as u64
+    }
+
     pub(crate) fn count(&self, turn: Player) -> u64 {
         self.counts[turn as usize]
     }

@@ -55,7 +55,7 @@ impl fmt::Display for Engine {
 pub struct Progress {
     /// Levels of the sweep that are done. The other engines leave it at 0.
     pub level: u64,
-    /// Lost positions that the search has found so far.
+    /// Positions that the job has gone through so far.
     pub found: u64,
 }
 
@@ -111,21 +111,39 @@ impl Options {
         Self { progress: Some(Arc::new(callback)), ..self }
     }
 
+    /// These settings for a job that must leave `bytes` of the memory limit to its caller.
+    pub(crate) fn beside(&self, bytes: u64) -> Self {
+        Self {
+            memory_limit: self.memory_limit.map(|limit| limit.saturating_sub(bytes)),
+            ..self.clone()
+        }
+    }
+
     /// Runs `work` on the chosen threads, with a budget that is already charged for `graph`.
     pub(crate) fn run<T: Send, E: From<Error> + Send>(
         &self,
         graph: &Graph,
         work: impl FnOnce(&Job) -> Result<T, E> + Send,
     ) -> Result<T, E> {
+        self.run_sized(graph.vertex_count(), graph.bytes(), work)
+    }
+
+    /// As `run`, for a graph of this many vertices and `held` bytes that are in use already.
+    pub(crate) fn run_sized<T: Send, E: From<Error> + Send>(
+        &self,
+        vertices: usize,
+        held: u64,
+        work: impl FnOnce(&Job) -> Result<T, E> + Send,
+    ) -> Result<T, E> {
         let job = Job { budget: Budget::new(self.memory_limit), options: self };
-        let _graph = job.budget.charge(graph.bytes())?;
+        let _held = job.budget.charge(held)?;
         match self.threads.map(usize::from) {
             Some(threads) if threads != rayon::current_num_threads() => {
                 let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
                 pool.map_err(|_| Error::Threads(threads))?.install(|| work(&job))
             }
             // One band is one task, and entering the pool would cost more than solving it.
-            _ if graph.vertex_count() <= self.tuning.band => work(&job),
+            _ if vertices <= self.tuning.band => work(&job),
             // From inside the pool, each level's parallel call is cheaper.
             _ => rayon::scope(|_| work(&job)),
         }

@@ -14,6 +14,7 @@ pub struct Solution<'g> {
     pub(crate) graph: &'g Graph,
     pub(crate) store: Store,
     pub(super) peak_memory: u64,
+    pub(super) memory: u64,
 }
 
 pub(crate) enum Store {
@@ -64,17 +65,19 @@ impl<'g> Solution<'g> {
         self.peak_memory
     }
 
+    /// The bytes that the solution holds now, the graph left out.
+    pub fn memory(&self) -> u64 {
+        match &self.store {
+            Store::Sweep(_) => self.memory - self.graph.bytes(),
+            Store::Baseline(marks) => marks.bytes(),
+        }
+    }
+
     /// Whether Bob loses a position that is known to be on the graph.
     pub(crate) fn is_lost(&self, position: Position) -> bool {
-        let Position { bob, alice, turn } = position;
-        match (&self.store, turn) {
-            (Store::Baseline(marks), _) => marks.contains(position),
-            (Store::Sweep(table), Player::Alice) => table.is_lost(bob, alice),
-            // The sweep keeps no table for Bob's turn.
-            (Store::Sweep(table), Player::Bob) => {
-                bob == alice
-                    || self.graph.successors(bob).iter().all(|&to| table.is_lost(to, alice))
-            }
+        match &self.store {
+            Store::Sweep(table) => table.is_lost_at(self.graph, position),
+            Store::Baseline(marks) => marks.contains(position),
         }
     }
 }

@@ -8,9 +8,12 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::CommandFactory;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 pub use failure::{Failure, Result};
 pub use resources::Resources;
-pub use whole_file::{on_interrupt, write_whole};
+#[allow(unused_imports, reason = "only `pursuit` has more to clean up than a file")]
+pub use whole_file::on_interrupt;
+pub use whole_file::write_whole;
 
 /// Writes a line to standard error. A closed standard error is no reason to panic.
 pub fn say(text: impl std::fmt::Display) {
@@ -24,6 +27,17 @@ pub fn exit(program: &str, result: Result<()>) -> ExitCode {
         say(format_args!("{program}: {message}"));
     }
     ExitCode::from(failure.code())
+}
+
+/// A parser for a flag whose values are the names of `all`.
+pub fn one_of<T: Copy + Send + Sync + 'static>(
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    let find = move |text: String| {
+        all.iter().copied().find(|&item| name(item) == text).ok_or("unknown name")
+    };
+    PossibleValuesParser::new(all.iter().map(|&item| name(item))).try_map(find)
 }
 
 pub fn print_completions<Cli: CommandFactory>(shell: clap_complete::Shell) -> Result<()> {

@@ -148,7 +148,7 @@ impl Band {
         let sample = self.loose.sample(step).map(|(bob, _)| bob / BLOCK as u32);
         let mut sample = board.budget.collect(sample)?;
         sample.sort_unstable();
-        let filled = sample.chunk_by(u32::eq).filter(|hits| hits.len() * step >= fill);
+        let filled = sample.chunk_by(u32::eq).filter(|hits| hits.len() >= fill.div_ceil(step));
         let filled = board.budget.collect(filled.map(|hits| hits[0]))?;
         if filled.is_empty() {
             self.rebuild_loose(self.loose.len() * 3 / 2 + extra.max(64), board)
@@ -232,15 +232,17 @@ impl Band {
         bits - self.outlasted_bits + self.loose.len() as u64
     }
 
-    /// How many lost states each column holds that are not outlasted.
+    /// For each column, its lost states less those that should be outlasted. The sum wraps, so that
+    /// an outlasted state that a tile has lost by mistake shows in the count.
     pub(super) fn stored_by_column(&self, outlast: &Outlast) -> [u32; COLUMNS] {
-        let mut counts = [0; COLUMNS];
+        let mut counts = [0u32; COLUMNS];
         self.loose.iter().for_each(|(_, column)| counts[column] += 1);
         let in_order = (0..if self.full { self.blocks as u32 } else { 0 }).map(|block| [block; 2]);
         for [block, slot] in in_order.chain(self.directory()) {
             for (bob, &row) in (block * BLOCK as u32..).zip(&self.tiles[slot as usize]) {
                 let outlasted = outlast.threshold(bob).saturating_sub(self.first) as usize;
-                row.for_each(|column| counts[column] += u32::from(column >= outlasted));
+                row.for_each(|column| counts[column] = counts[column].wrapping_add(1));
+                counts.iter_mut().take(outlasted).for_each(|count| *count = count.wrapping_sub(1));
             }
         }
         counts

@@ -42,7 +42,7 @@ impl Bucket {
 
     #[inline(always)]
     fn contains(&self, tag: u8, rest: u32) -> bool {
-        const ONES: u128 = u128::MAX / 0xff >> 32;
+        const ONES: u128 = (u128::MAX / 0xff) >> 32;
         // Finds every zero byte of the difference, and rarely one more.
         let difference = u128::from_le_bytes(self.tags) ^ u128::from_le_bytes([tag; 16]);
         let mut matches = difference.wrapping_sub(ONES) & !difference & ONES << 7;

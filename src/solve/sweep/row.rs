@@ -62,7 +62,10 @@ impl Row {
 
     #[inline(always)]
     pub(super) fn for_each(self, mut visit: impl FnMut(usize)) {
-        let Ok(()) = self.try_for_each(|column| Ok::<_, Infallible>(visit(column)));
+        let Ok(()) = self.try_for_each(|column| {
+            visit(column);
+            Ok::<_, Infallible>(())
+        });
     }
 
     #[inline(always)]

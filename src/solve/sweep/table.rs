@@ -8,7 +8,7 @@ use super::outlast::Outlast;
 use super::{Swept, Tuning};
 use crate::error::Result;
 use crate::memory::{Budget, List};
-use crate::{Player, Vertex};
+use crate::{Graph, Player, Position, Vertex};
 
 pub(crate) struct Table {
     pub(crate) numbering: Numbering,
@@ -45,6 +45,22 @@ impl Table {
         band.is_lost(bob, alice & (self.band_width - 1), &self.outlast)
     }
 
+    /// Whether Bob loses a position on `graph`. There is no table for his turn, so that is derived.
+    #[inline]
+    pub(crate) fn is_lost_at(&self, graph: &Graph, position: Position) -> bool {
+        let Position { bob, alice, turn } = position;
+        match turn {
+            Player::Alice => self.is_lost(bob, alice),
+            Player::Bob => {
+                bob == alice || graph.successors(bob).iter().all(|&to| self.is_lost(to, alice))
+            }
+        }
+    }
+
+    pub(crate) fn into_numbering(self) -> Numbering {
+        self.numbering
+    }
+
     pub(crate) fn count(&self, turn: Player) -> u64 {
         self.counts[turn as usize]
     }
@@ -55,7 +71,7 @@ impl Table {
         counts.par_chunks_mut(self.band_width).zip(&*self.bands).for_each(|(counts, band)| {
             let stored = band.stored_by_column(&self.outlast);
             for ((count, stored), alice) in counts.iter_mut().zip(stored).zip(band.first..) {
-                *count = stored + (vertices - self.outlast.horizon(alice)) as u32;
+                *count = stored.wrapping_add((vertices - self.outlast.horizon(alice)) as u32);
             }
         });
         Ok(counts)

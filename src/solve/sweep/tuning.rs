@@ -39,6 +39,8 @@ pub(crate) struct Tuning {
     /// Test every vertex, instead of marking predecessors, when over one edge in this many leads
     /// to a change.
     pub(crate) pull_share: u64,
+    /// From this many edges into a frontier, marking their sources is worth a parallel call.
+    pub(crate) parallel_marking: u64,
     /// Arrivals for each vertex and edge after which a game that is still growing counts as large,
     /// and the sweep starts again in a better order. Finding that order costs about as much.
     pub(crate) patience: u64,
@@ -67,6 +69,7 @@ impl Default for Tuning {
             edges_a_word: 2,
             whole_block: 24,
             pull_share: 3,
+            parallel_marking: 1 << 13,
             patience: 4,
             blockers_from: 1 << 13,
             prefetch_from: 1 << 15,

@@ -17,9 +17,6 @@ use crate::bits::low_bits;
 use crate::error::Result;
 use crate::memory::List;
 
-/// From this many edges into a frontier, marking their sources is worth a parallel call.
-const PARALLEL_MARKING: u64 = 1 << 14;
-
 pub(super) struct Crew {
     /// For each band, the columns with an edge into the frontier, and whether it has any.
     marks: List<[AtomicU64; 8]>,
@@ -112,7 +109,7 @@ impl Crew {
             }
             bands
         };
-        let mut bands = if frontier.load.edges < PARALLEL_MARKING {
+        let mut bands = if frontier.load.edges < board.tuning.parallel_marking {
             frontier.parts.iter().fold(Vec::new(), mark)
         } else {
             frontier.parts.par_iter().fold(Vec::new, mark).flatten_iter().collect()

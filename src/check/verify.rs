@@ -1,0 +1,327 @@
+//! Checks a solution against a proof.
+//!
+//! A fresh sweep supplies a level for each state that it finds lost with Bob to move. Nothing that
+//! it says is trusted. For each Alice vertex, the code here derives the lost states from the rules
+//! and those levels, and requires that
+//!
+//! - every state with a level follows from states of lower levels, so that no loss rests on itself;
+//! - every state that follows has a level, so that none is missing;
+//! - the solution says exactly the same.
+//!
+//! Outlasted states are too many to list. They come from heights that `walks` computes anew.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::walks::Walks;
+use crate::error::{Error, Result};
+use crate::memory::{Budget, List};
+use crate::solve::{Job, Levels, Recorder, Store, sweep};
+use crate::{Graph, Options, Player, Position, Solution, Vertex};
+
+/// Alice vertices that a thread takes at a time.
+const BATCH: u64 = 256;
+
+/// Why a solution was not confirmed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum VerifyError {
+    /// Bob loses this position, but it is not marked as lost.
+    #[error("a lost position is missing: {0}")]
+    Missing(Position),
+    /// This position is marked as lost without a well-founded reason.
+    #[error("a position is wrongly called lost: {0}")]
+    Unfounded(Position),
+    /// A count of lost positions is wrong.
+    #[error("{claimed} positions with {turn} to move are counted as lost, but {proven} are")]
+    Count {
+        /// Whose turn the count is for.
+        turn: Player,
+        /// What the solution says.
+        claimed: u64,
+        /// What the check found.
+        proven: u64,
+    },
+    /// The check could not be finished, and says nothing about the solution.
+    #[error(transparent)]
+    Unfinished(#[from] Error),
+}
+
+/// Confirms that `solution` is right in every position and count, with code that shares nothing
+/// with the sweep but the graph.
+///
+/// It follows each edge of each lost position that is not outlasted. On a sparse game that costs a
+/// few solves; where nearly all is lost, it costs O(n·m) like the queue engine.
+///
+/// # Errors
+///
+/// With the offending position when the solution is wrong, or when memory runs short.
+pub fn verify(solution: &Solution, options: &Options) -> Result<(), VerifyError> {
+    let graph = solution.graph();
+    options.run(graph, |job| {
+        let _solution = job.budget.charge(solution.memory())?;
+        check(graph, solution, &evidence(graph, job)?, job)
+    })
+}
+
+pub(super) fn evidence(graph: &Graph, job: &Job) -> Result<Levels> {
+    let mut recorder = Recorder::new(&job.budget);
+    let numbering = sweep::winners(graph, job, &mut recorder)?.into_numbering();
+    Ok(recorder.finish(numbering))
+}
+
+/// The levels that are offered as a proof.
+pub(super) trait Evidence: Sync {
+    fn against(&self, alice: Vertex, visit: impl FnMut(Vertex, u32));
+}
+
+impl Evidence for Levels {
+    fn against(&self, alice: Vertex, visit: impl FnMut(Vertex, u32)) {
+        self.against(alice, visit);
+    }
+}
+
+/// What is to be checked.
+pub(super) trait Claim: Sync {
+    fn is_lost(&self, position: Position) -> bool;
+    fn count(&self, turn: Player) -> u64;
+    /// `None` if the claim is small enough to probe every position.
+    fn outline(&self, budget: &Budget) -> Result<Option<Outline>>;
+}
+
+/// What lets a few probes stand for all: the claim derives Bob's turn from Alice's by the rules,
+/// and its outlasted states are, for each Bob vertex, those of the Alice vertices up to some rank.
+pub(super) struct Outline {
+    pub(super) rank: List<u32>,
+    /// By rank: on how many vertices Bob is said to lose with Alice to move from there.
+    pub(super) lost: List<u32>,
+}
+
+impl Claim for Solution<'_> {
+    fn is_lost(&self, position: Position) -> bool {
+        self.is_lost(position)
+    }
+
+    fn count(&self, turn: Player) -> u64 {
+        self.lost_count(turn)
+    }
+
+    fn outline(&self, budget: &Budget) -> Result<Option<Outline>> {
+        let Store::Sweep(table) = &self.store else { return Ok(None) };
+        let rank =
+            budget.collect(self.graph.vertices().map(|vertex| table.numbering.inner(vertex)))?;
+        Ok(Some(Outline { lost: table.lost_by_alice(rank.len(), budget)?, rank }))
+    }
+}
+
+pub(super) fn check(
+    graph: &Graph,
+    claim: &impl Claim,
+    evidence: &impl Evidence,
+    job: &Job,
+) -> Result<(), VerifyError> {
+    let (budget, vertices) = (&job.budget, graph.vertex_count() as u64);
+    let checker = Checker {
+        graph,
+        claim,
+        evidence,
+        walks: Walks::new(graph, budget)?,
+        outline: claim.outline(budget)?,
+    };
+    checker.outlasted_are_claimed(budget)?;
+
+    // Each thread needs a note for every vertex, so use fewer threads if memory is short.
+    let mut columns = vec![Column::new(graph, budget)?];
+    let threads = rayon::current_num_threads().min(vertices.div_ceil(BATCH) as usize);
+    while columns.len() < threads && budget.ensure(2 * vertices * size_of::<Note>() as u64).is_ok()
+    {
+        columns.push(Column::new(graph, budget)?);
+    }
+    let next = AtomicU64::new(0);
+    let work = |column: &mut Column| {
+        let mut counts = [0; 2];
+        while let first = next.fetch_add(BATCH, Relaxed)
+            && first < vertices
+        {
+            job.report(0, first * vertices)?;
+            for alice in first..vertices.min(first + BATCH) {
+                let lost = checker
+                    .column(Vertex(alice as u32), column)
+                    .inspect_err(|_| next.store(vertices, Relaxed))?;
+                counts = [counts[0] + lost[0], counts[1] + lost[1]];
+            }
+        }
+        Ok::<_, VerifyError>(counts)
+    };
+    let counts = columns.par_iter_mut().map(work).collect::<Result<Vec<_>, _>>()?;
+    for turn in [Player::Bob, Player::Alice] {
+        let (claimed, proven) =
+            (claim.count(turn), counts.iter().map(|counts| counts[turn as usize]).sum());
+        if claimed != proven {
+            return Err(VerifyError::Count { turn, claimed, proven });
+        }
+    }
+    Ok(())
+}
+
+/// What is known of one Bob vertex against the current Alice vertex. All zero means nothing.
+#[derive(Clone, Copy, Default, bytemuck::Zeroable)]
+struct Note {
+    /// If he loses with Alice to move: one more than the least level that she can move to.
+    alices_turn: u32,
+    /// How many of his moves lose, outlasted ones left out, and the highest `alices_turn` of them.
+    losing_moves: u32,
+    highest: u32,
+    is_proven: bool,
+}
+
+struct Column {
+    notes: List<Note>,
+    /// The vertices whose `alices_turn` is set, and those whose `losing_moves` is.
+    lost: List<Vertex>,
+    threatened: List<Vertex>,
+}
+
+impl Column {
+    fn new(graph: &Graph, budget: &Budget) -> Result<Self> {
+        Ok(Self {
+            notes: budget.zeroed(graph.vertex_count())?,
+            lost: budget.list(),
+            threatened: budget.list(),
+        })
+    }
+}
+
+struct Checker<'a, C, E> {
+    graph: &'a Graph,
+    claim: &'a C,
+    evidence: &'a E,
+    walks: Walks<'a>,
+    outline: Option<Outline>,
+}
+
+impl<C: Claim, E: Evidence> Checker<'_, C, E> {
+    /// For each Bob vertex, probes the last in rank of the Alice vertices that outlast him.
+    fn outlasted_are_claimed(&self, budget: &Budget) -> Result<(), VerifyError> {
+        let Some(Outline { rank, .. }) = &self.outline else { return Ok(()) };
+        let last = self.walks.last_above_each_height(rank, budget)?;
+        let outlasted = self.graph.vertices().filter_map(|bob| {
+            let alice = (*last.get(self.walks.height(bob) as usize)?)?;
+            Some(Position::new(bob, alice, Player::Alice))
+        });
+        outlasted
+            .into_iter()
+            .find(|&position| !self.claim.is_lost(position))
+            .map_or(Ok(()), |position| Err(VerifyError::Missing(position)))
+    }
+
+    /// Checks all positions with Alice on `alice`, and returns how many are lost on each turn.
+    fn column(&self, alice: Vertex, column: &mut Column) -> Result<[u64; 2], VerifyError> {
+        self.alices_turn(alice, column)?;
+        let trapped = self.bobs_turn(alice, column)?;
+        let [bobs_turn, alices_turn] = self.walks.outlasted_by(alice);
+        // On a vertex of finite height, the diagonal with Bob to move is among the outlasted.
+        let caught = u64::from(!self.walks.outlasts(Position::start(alice, alice)));
+        let counts = [bobs_turn + caught + trapped, alices_turn + column.lost.len() as u64];
+        self.compare(alice, column, counts[1])?;
+        for bob in column.lost.iter().chain(column.threatened.iter()) {
+            column.notes[bob.index()] = Note::default();
+        }
+        column.lost.clear();
+        column.threatened.clear();
+        Ok(counts)
+    }
+
+    /// Bob loses if he is caught, or if Alice has a move to a state with a level.
+    fn alices_turn(&self, alice: Vertex, column: &mut Column) -> Result<()> {
+        let (height, mut result) = (self.walks.height(alice), Ok(()));
+        let mut lose = |bob: Vertex, level: u32| {
+            let note = &mut column.notes[bob.index()].alices_turn;
+            if *note != 0 {
+                *note = level.saturating_add(1).min(*note);
+            } else if self.walks.height(bob) >= height {
+                *note = level.saturating_add(1);
+                result =
+                    std::mem::replace(&mut result, Ok(())).and_then(|()| column.lost.push(bob));
+            }
+        };
+        lose(alice, 0);
+        for &to in self.graph.successors(alice) {
+            lose(to, 0);
+            self.evidence.against(to, &mut lose);
+        }
+        result
+    }
+
+    /// Bob loses if all his moves do. Requires that exactly those states have a level, and a high
+    /// enough one. Returns how many there are.
+    fn bobs_turn(&self, alice: Vertex, column: &mut Column) -> Result<u64, VerifyError> {
+        let Column { notes, lost, threatened } = column;
+        for &to in lost.iter() {
+            let level = notes[to.index()].alices_turn;
+            for &bob in self.graph.predecessors(to) {
+                let note = &mut notes[bob.index()];
+                if note.losing_moves == 0 {
+                    threatened.push(bob)?;
+                }
+                (note.losing_moves, note.highest) =
+                    (note.losing_moves + 1, note.highest.max(level));
+            }
+        }
+        let follows = |bob: Vertex, note: &Note| {
+            note.losing_moves > 0 && note.losing_moves == self.walks.moves_not_outlasted(bob, alice)
+        };
+        let (mut trapped, mut unfounded) = (0, None);
+        self.evidence.against(alice, |bob, level| {
+            let note = &mut notes[bob.index()];
+            if bob != alice && follows(bob, note) && note.highest <= level && level < u32::MAX {
+                trapped += u64::from(!std::mem::replace(&mut note.is_proven, true));
+            } else if bob != alice {
+                unfounded = Some(bob);
+            }
+        });
+        if let Some(bob) = unfounded {
+            return Err(VerifyError::Unfounded(Position::start(bob, alice)));
+        }
+        let is_missing = |bob: Vertex| {
+            bob != alice && !notes[bob.index()].is_proven && follows(bob, &notes[bob.index()])
+        };
+        match threatened.iter().find(|&&bob| is_missing(bob)) {
+            Some(&bob) => Err(VerifyError::Missing(Position::start(bob, alice))),
+            None => Ok(trapped),
+        }
+    }
+
+    /// Compares the claim with what is proven. If it has all proven states and the right number,
+    /// it has no others. Otherwise every position is probed, to name the wrong one.
+    fn compare(&self, alice: Vertex, column: &Column, proven: u64) -> Result<(), VerifyError> {
+        let claimed = self
+            .outline
+            .as_ref()
+            .map(|outline| u64::from(outline.lost[outline.rank[alice.index()] as usize]));
+        let is_claimed =
+            |&bob: &Vertex| self.claim.is_lost(Position::new(bob, alice, Player::Alice));
+        if claimed == Some(proven) && column.lost.iter().all(is_claimed) {
+            return Ok(());
+        }
+        for turn in [Player::Alice, Player::Bob] {
+            for (bob, note) in self.graph.vertices().zip(column.notes.iter()) {
+                let position = Position { bob, alice, turn };
+                let is_listed = if turn == Player::Alice {
+                    note.alices_turn != 0
+                } else {
+                    note.is_proven || bob == alice
+                };
+                match (is_listed || self.walks.outlasts(position), self.claim.is_lost(position)) {
+                    (true, false) => return Err(VerifyError::Missing(position)),
+                    (false, true) => return Err(VerifyError::Unfounded(position)),
+                    _ => {}
+                }
+            }
+        }
+        claimed.map_or(Ok(()), |claimed| {
+            Err(VerifyError::Count { turn: Player::Alice, claimed, proven })
+        })
+    }
+}

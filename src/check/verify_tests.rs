@@ -1,0 +1,171 @@
+//! The verifier must refuse a result that is corrupted in either direction.
+
+use std::collections::BTreeMap;
+
+use super::verify::{Claim, Evidence, Outline, VerifyError, check, evidence};
+use crate::error::Result;
+use crate::generate::{Family, Generator, Recipe, Rng};
+use crate::memory::Budget;
+use crate::{Engine, Graph, Options, Player, Position, Solution, Vertex, solve};
+
+/// A solution with some positions flipped, and counts that match the lie.
+struct Flipped<'a>(&'a Solution<'a>, Vec<Position>);
+
+impl Flipped<'_> {
+    fn adjust(&self, count: u64, counts: impl Fn(&Position) -> bool) -> u64 {
+        let change = |count: u64, &position: &Position| {
+            if self.0.is_lost(position) { count - 1 } else { count + 1 }
+        };
+        self.1.iter().filter(|position| counts(position)).fold(count, change)
+    }
+}
+
+impl Claim for Flipped<'_> {
+    fn is_lost(&self, position: Position) -> bool {
+        self.0.is_lost(position) != self.1.contains(&position)
+    }
+
+    fn count(&self, turn: Player) -> u64 {
+        self.adjust(self.0.lost_count(turn), |position| position.turn == turn)
+    }
+
+    fn outline(&self, budget: &Budget) -> Result<Option<Outline>> {
+        let Some(mut outline) = self.0.outline(budget)? else { return Ok(None) };
+        for alice in self.0.graph().vertices() {
+            let lost = &mut outline.lost[outline.rank[alice.index()] as usize];
+            *lost = self.adjust((*lost).into(), |position| {
+                position.alice == alice && position.turn == Player::Alice
+            }) as u32;
+        }
+        Ok(Some(outline))
+    }
+}
+
+/// Levels by Alice's vertex and then Bob's.
+struct Listed(BTreeMap<(Vertex, Vertex), u32>);
+
+impl Evidence for Listed {
+    fn against(&self, alice: Vertex, mut visit: impl FnMut(Vertex, u32)) {
+        self.0
+            .range((alice, Vertex(0))..=(alice, Vertex(u32::MAX)))
+            .for_each(|(&(_, bob), &level)| visit(bob, level));
+    }
+}
+
+fn honest(graph: &Graph) -> Listed {
+    let levels = Options::new().run(graph, |job| evidence(graph, job)).unwrap();
+    let mut listed = BTreeMap::new();
+    graph.vertices().for_each(|alice| {
+        levels.against(alice, |bob, level| _ = listed.insert((alice, bob), level))
+    });
+    Listed(listed)
+}
+
+fn run(graph: &Graph, claim: &impl Claim, evidence: &Listed) -> Result<(), VerifyError> {
+    Options::new().run(graph, |job| check(graph, claim, evidence, job))
+}
+
+fn graphs() -> impl Iterator<Item = Graph> {
+    Generator::new(Recipe::new(Family::Mixed, 40), 9, 120)
+        .unwrap()
+        .map(|case| case.unwrap().graph().unwrap())
+}
+
+#[test]
+fn one_flipped_position_is_named() {
+    let (mut rng, mut directions) = (Rng::new(1), [0; 2]);
+    for graph in graphs() {
+        let (n, evidence) = (graph.vertex_count() as u32, honest(&graph));
+        // The sweep stores nothing for Bob's turn, so only a baseline can be corrupted there.
+        for (engine, turn) in [
+            (Engine::Sweep, Player::Alice),
+            (Engine::Queue, Player::Alice),
+            (Engine::Queue, Player::Bob),
+        ] {
+            let solution = solve(&graph, &Options::new().engine(engine)).unwrap();
+            assert_eq!(run(&graph, &solution, &evidence), Ok(()));
+            for _ in 0..10 {
+                let position = Position::new(rng.below(n), rng.below(n), turn);
+                let is_lost = solution.is_lost(position);
+                let expected = if is_lost {
+                    VerifyError::Missing(position)
+                } else {
+                    VerifyError::Unfounded(position)
+                };
+                assert_eq!(
+                    run(&graph, &Flipped(&solution, vec![position]), &evidence),
+                    Err(expected)
+                );
+                directions[usize::from(is_lost)] += 1;
+            }
+        }
+    }
+    assert!(directions.iter().all(|&count| count > 500), "{directions:?}");
+}
+
+#[test]
+fn evidence_with_a_state_dropped_added_or_lowered_is_refused() {
+    let mut refusals = 0;
+    for graph in graphs() {
+        let solution = solve(&graph, &Options::new()).unwrap();
+        let found = honest(&graph).0.into_iter().rfind(|((alice, bob), _)| alice != bob);
+        let won = graph
+            .vertices()
+            .map(|bob| (Vertex(0), bob))
+            .find(|&(alice, bob)| !solution.is_lost(Position::start(bob, alice)));
+        let changes = [
+            found.map(|(state, _)| (state, None)),
+            found.map(|(state, _)| (state, Some(0))),
+            won.map(|state| (state, Some(99))),
+        ];
+        for (state, level) in changes.into_iter().flatten() {
+            let mut evidence = honest(&graph);
+            match level {
+                Some(level) => evidence.0.insert(state, level),
+                None => evidence.0.remove(&state),
+            };
+            assert!(run(&graph, &solution, &evidence).is_err());
+            refusals += 1;
+        }
+    }
+    assert!(refusals > 150, "{refusals}");
+}
+
+/// Calling everything lost on a cycle satisfies the rules, but no such loss is well-founded.
+#[test]
+fn a_larger_fixpoint_is_refused() {
+    let graph = Graph::from_edges(4, [(0, 1), (1, 2), (2, 3), (3, 0)]).unwrap();
+    let solution = solve(&graph, &Options::new()).unwrap();
+    let pairs = || graph.vertices().flat_map(|alice| graph.vertices().map(move |bob| (alice, bob)));
+    let positions = pairs().flat_map(|(alice, bob)| {
+        [Player::Bob, Player::Alice].map(|turn| Position { bob, alice, turn })
+    });
+    let all_lost =
+        Flipped(&solution, positions.filter(|&position| !solution.is_lost(position)).collect());
+    for level in [1, 7, u32::MAX] {
+        let evidence = Listed(pairs().map(|state| (state, level)).collect());
+        assert!(matches!(run(&graph, &all_lost, &evidence), Err(VerifyError::Unfounded(_))));
+    }
+}
+
+#[test]
+fn a_wrong_count_is_refused() {
+    struct Miscounted<'a>(Solution<'a>);
+    impl Claim for Miscounted<'_> {
+        fn is_lost(&self, position: Position) -> bool {
+            self.0.is_lost(position)
+        }
+        fn count(&self, turn: Player) -> u64 {
+            self.0.lost_count(turn) + u64::from(turn == Player::Bob)
+        }
+        fn outline(&self, budget: &Budget) -> Result<Option<Outline>> {
+            self.0.outline(budget)
+        }
+    }
+    let graph = Graph::from_edges(2, [(0, 1)]).unwrap();
+    let claim = Miscounted(solve(&graph, &Options::new()).unwrap());
+    assert_eq!(
+        run(&graph, &claim, &honest(&graph)),
+        Err(VerifyError::Count { turn: Player::Bob, claimed: 5, proven: 4 })
+    );
+}

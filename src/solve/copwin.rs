@@ -1,0 +1,168 @@
+//! The classical game of Cops and Robber, with one cop.
+//!
+//! It is the chase on an undirected graph with a loop on every vertex, except that the players
+//! choose their starts: first the cop, then the robber. The cop moves first.
+
+use std::ops::ControlFlow;
+
+use super::sweep::{self, Board, Frontier, Observer};
+use super::{Job, Options};
+use crate::bits::low_bits;
+use crate::error::Result;
+use crate::format::Case;
+use crate::graph::Edge;
+use crate::memory::List;
+use crate::{Graph, Vertex};
+
+/// Up to this many vertices a set is one word, and setting up a sweep would cost more than the game.
+const SMALL: usize = 64;
+
+/// How one cop wins on a graph.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct CopWin {
+    /// The lowest of the starts that give the fastest capture.
+    pub start: Vertex,
+    /// The cop's moves from there, against the robber's best start and best play.
+    pub capture_time: u64,
+}
+
+/// Whether one cop catches the robber on `graph`, taken as undirected and with a loop everywhere.
+///
+/// ```
+/// use pursuit::{Graph, Options, Vertex};
+///
+/// let path = Graph::from_edges(5, [(0, 1), (1, 2), (2, 3), (3, 4)])?;
+/// let win = pursuit::cop_win(&path, &Options::new())?.unwrap();
+/// assert_eq!((win.start, win.capture_time), (Vertex(2), 2));
+///
+/// let square = Graph::from_edges(4, [(0, 1), (1, 2), (2, 3), (3, 0)])?;
+/// assert_eq!(pursuit::cop_win(&square, &Options::new())?, None);
+/// # Ok::<(), pursuit::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// As for [`solve`](crate::solve).
+pub fn cop_win(graph: &Graph, options: &Options) -> Result<Option<CopWin>> {
+    if graph.vertex_count() <= SMALL {
+        return Ok(in_words(graph.vertex_count(), graph.edges().map(|(from, to)| [from.0, to.0])));
+    }
+    options.run(graph, |job| by_sweep(graph, job))
+}
+
+/// As [`cop_win`], straight from a reader. A small graph is never built, which is several times
+/// faster on a stream of them.
+///
+/// # Errors
+///
+/// As for [`Case::build`] and [`cop_win`].
+pub fn cop_win_of_case(case: &Case, options: &Options) -> Result<Option<CopWin>> {
+    let vertices = case.names().len();
+    if vertices <= SMALL {
+        return Ok(in_words(vertices, case.edges.iter().copied()));
+    }
+    let held = size_of_val(&*case.edges) as u64;
+    options.run_sized(vertices, held, |job| sweep_edges(vertices, case.edges.iter().copied(), job))
+}
+
+/// `caught[c]` is where the robber cannot outlast `time` moves of a cop who is to move from `c`.
+/// The inner loops have no branches, since a census would mispredict them all.
+fn in_words(vertices: usize, edges: impl Iterator<Item = Edge>) -> Option<CopWin> {
+    let mut sets = [[0u64; SMALL]; 3];
+    let [near, caught, cornered] = sets.each_mut().map(|set| &mut set[..vertices]);
+    for vertex in 0..vertices {
+        (near[vertex], caught[vertex]) = (1 << vertex, 1 << vertex);
+    }
+    for [one, other] in edges {
+        near[one as usize] |= 1 << other;
+        near[other as usize] |= 1 << one;
+    }
+    // The union of those `sets` that `members` picks.
+    let union = |sets: &[u64], members: u64| {
+        sets.iter()
+            .enumerate()
+            .fold(0, |union, (index, set)| union | set & (members >> index & 1).wrapping_neg())
+    };
+    let (all, mut capture_time) = (low_bits(vertices), 0);
+    loop {
+        if let Some(start) = caught.iter().position(|&set| set == all) {
+            return Some(CopWin { start: Vertex(start as u32), capture_time });
+        }
+        for cop in 0..vertices {
+            cornered[cop] = 1 << cop | all & !union(near, !caught[cop]);
+        }
+        let mut news = 0;
+        for cop in 0..vertices {
+            let reach = union(cornered, near[cop]);
+            news |= reach ^ std::mem::replace(&mut caught[cop], reach);
+        }
+        if news == 0 {
+            return None;
+        }
+        capture_time += 1;
+    }
+}
+
+fn by_sweep(graph: &Graph, job: &Job) -> Result<Option<CopWin>> {
+    sweep_edges(graph.vertex_count(), graph.edges().map(|(from, to)| [from.0, to.0]), job)
+}
+
+fn sweep_edges(
+    vertices: usize,
+    edges: impl Iterator<Item = Edge>,
+    job: &Job,
+) -> Result<Option<CopWin>> {
+    let loops = (0..vertices as u32).map(|vertex| [vertex; 2]);
+    let both_ways = edges.flat_map(|[one, other]| [[one, other], [other, one]]);
+    let graph = Graph::build(vertices, job.budget.collect(both_ways.chain(loops))?)?;
+    let _graph = job.budget.charge(graph.bytes())?;
+    let mut census = FirstComplete { lost: job.budget.zeroed(vertices)?, win: None };
+    sweep::lengths(&graph, job, &mut census)?;
+    Ok(census.win)
+}
+
+/// Stops at the first cop vertex against which the robber, to move, loses everywhere.
+///
+/// Since he may pass, having the first move is as good for him as choosing his start, and costs
+/// one ply. So the level is twice the capture time.
+struct FirstComplete {
+    lost: List<u32>,
+    win: Option<CopWin>,
+}
+
+impl Observer for FirstComplete {
+    fn level(&mut self, level: u64, found: &Frontier, board: &Board) -> Result<ControlFlow<()>> {
+        found.for_each_word(board, |cop, _, robbers| {
+            self.lost[cop as usize] += robbers.count_ones();
+            if self.lost[cop as usize] as usize == board.vertices() {
+                let start = board.numbering.outer(cop);
+                let start = self.win.map_or(start, |win| win.start.min(start));
+                self.win = Some(CopWin { start, capture_time: level / 2 });
+            }
+            Ok(())
+        })?;
+        Ok(if self.win.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::check::random_tuning;
+    use crate::generate::{Family, Generator, Recipe, Rng};
+
+    #[test]
+    fn the_sweep_agrees_with_the_method_for_small_graphs() {
+        let (mut rng, mut wins) = (Rng::new(2), 0);
+        for case in Generator::new(Recipe::new(Family::Mixed, SMALL as u32), 2, 600).unwrap() {
+            let graph = case.unwrap().graph().unwrap();
+            let mut options = Options::new();
+            options.tuning = random_tuning(&mut rng);
+            let expected = cop_win(&graph, &options).unwrap();
+            assert_eq!(options.run(&graph, |job| by_sweep(&graph, job)).unwrap(), expected);
+            wins += usize::from(expected.is_some());
+        }
+        assert!((100..500).contains(&wins), "{wins}");
+    }
+}

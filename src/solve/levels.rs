@@ -1,0 +1,158 @@
+//! A record of the level at which a sweep found each state lost with Bob to move.
+
+use std::ops::ControlFlow;
+
+use rayon::prelude::*;
+
+use super::sweep::{Board, Frontier, Numbering, Observer};
+use crate::bits::ones;
+use crate::error::{Error, Result};
+use crate::memory::{Budget, List};
+use crate::{Graph, Vertex};
+
+/// Alice vertices whose states are kept together. A key has nine bits for which of them it is.
+const GROUP: usize = 512;
+const BLOCK_BITS: u32 = 23;
+const _: () = assert!(Graph::MAX_VERTICES <= 64 << BLOCK_BITS);
+
+/// Some of 64 Bob vertices that fell in one level against one Alice vertex.
+#[derive(Clone, Copy)]
+struct Entry {
+    key: u32,
+    level: u32,
+    bobs: u64,
+}
+
+fn key(alice: u32, block: u32) -> u32 {
+    (alice % GROUP as u32) << BLOCK_BITS | block
+}
+
+impl Entry {
+    fn column(&self) -> usize {
+        (self.key >> BLOCK_BITS) as usize
+    }
+
+    fn bobs(&self) -> impl Iterator<Item = u32> + use<> {
+        let first = (self.key & ((1 << BLOCK_BITS) - 1)) * 64;
+        ones(self.bobs).map(move |bit| first + bit as u32)
+    }
+}
+
+enum Group {
+    /// Sorted by key once the sweep is over.
+    Log(List<Entry>),
+    /// One more than the level of every pair, or 0. It takes over when the log is half its size.
+    Plain(List<u32>),
+}
+
+/// Collects the levels while a sweep runs.
+pub(crate) struct Recorder {
+    vertices: usize,
+    groups: List<Group>,
+}
+
+impl Recorder {
+    pub(crate) fn new(budget: &Budget) -> Self {
+        Self { vertices: 0, groups: budget.list() }
+    }
+
+    #[inline]
+    fn add(&mut self, alice: u32, entry: Entry) -> Result<()> {
+        let (vertices, index) = (self.vertices, alice as usize / GROUP);
+        let write = |plain: &mut [u32], entry: &Entry| {
+            entry
+                .bobs()
+                .for_each(|bob| plain[entry.column() * vertices + bob as usize] = entry.level + 1);
+        };
+        match &mut self.groups[index] {
+            Group::Plain(plain) => write(plain, &entry),
+            Group::Log(log) => {
+                log.push(entry)?;
+                let pairs = GROUP.min(vertices - index * GROUP).saturating_mul(vertices);
+                if size_of_val(&**log) / 2 > pairs {
+                    let mut plain = log.budget().zeroed(pairs)?;
+                    log.iter().for_each(|entry| write(&mut plain, entry));
+                    self.groups[index] = Group::Plain(plain);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn finish(mut self, numbering: Numbering) -> Levels {
+        self.groups.par_iter_mut().for_each(|group| {
+            if let Group::Log(log) = group {
+                log.sort_unstable_by_key(|entry| entry.key);
+            }
+        });
+        Levels { vertices: self.vertices, groups: self.groups, numbering }
+    }
+}
+
+impl Observer for Recorder {
+    fn begin(&mut self, board: &Board) -> Result<()> {
+        let budget = self.groups.budget().clone();
+        self.vertices = board.vertices();
+        self.groups = budget
+            .collect((0..self.vertices.div_ceil(GROUP)).map(|_| Group::Log(budget.list())))?;
+        Ok(())
+    }
+
+    #[inline]
+    fn level(&mut self, level: u64, found: &Frontier, board: &Board) -> Result<ControlFlow<()>> {
+        // Two more must fit: one for the plain form, and one for Alice's move.
+        let limit = u64::from(u32::MAX) - 2;
+        if level > limit {
+            return Err(Error::TooLarge { what: "plies in a game", limit });
+        }
+        found.for_each_word(board, |alice, block, bobs| {
+            self.add(alice, Entry { key: key(alice, block), level: level as u32, bobs })
+        })?;
+        Ok(ControlFlow::Continue(()))
+    }
+}
+
+/// The finished record. It takes 16 bytes for each word of a frontier, and at most about 4 a pair.
+pub(crate) struct Levels {
+    vertices: usize,
+    groups: List<Group>,
+    numbering: Numbering,
+}
+
+impl Levels {
+    /// The level of a state with Bob to move, if the sweep found it.
+    pub(crate) fn get(&self, bob: Vertex, alice: Vertex) -> Option<u32> {
+        let (bob, alice) = (self.numbering.inner(bob), self.numbering.inner(alice));
+        match &self.groups[alice as usize / GROUP] {
+            Group::Plain(plain) => {
+                plain[alice as usize % GROUP * self.vertices + bob as usize].checked_sub(1)
+            }
+            Group::Log(log) => {
+                let key = key(alice, bob / 64);
+                let from = &log[log.partition_point(|entry| entry.key < key)..];
+                let mut same_word = from.iter().take_while(|entry| entry.key == key);
+                same_word.find(|entry| entry.bobs >> (bob % 64) & 1 != 0).map(|entry| entry.level)
+            }
+        }
+    }
+
+    /// Calls `visit` with each of Bob's vertices that was found against `alice`, and its level.
+    #[inline]
+    pub(crate) fn against(&self, alice: Vertex, mut visit: impl FnMut(Vertex, u32)) {
+        let alice = self.numbering.inner(alice) as usize;
+        match &self.groups[alice / GROUP] {
+            Group::Plain(plain) => {
+                let levels = (0..).zip(&plain[alice % GROUP * self.vertices..][..self.vertices]);
+                for (bob, level) in levels.filter(|&(_, &level)| level > 0) {
+                    visit(self.numbering.outer(bob), level - 1);
+                }
+            }
+            Group::Log(log) => {
+                let from = &log[log.partition_point(|entry| entry.column() < alice % GROUP)..];
+                for entry in from.iter().take_while(|entry| entry.column() == alice % GROUP) {
+                    entry.bobs().for_each(|bob| visit(self.numbering.outer(bob), entry.level));
+                }
+            }
+        }
+    }
+}
