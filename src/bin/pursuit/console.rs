@@ -35,11 +35,11 @@ impl Status {
         });
         bar.set_message(match self.progress {
             Some(Progress { found, level: 0, .. }) => {
-                format!("{}: {} lost positions", self.task, HumanCount(found))
+                format!("{}: {} positions", self.task, HumanCount(found))
             }
             Some(Progress { found, level, .. }) => {
                 format!(
-                    "{}: {} lost positions, level {}",
+                    "{}: {} positions, level {}",
                     self.task,
                     HumanCount(found),
                     HumanCount(level)
@@ -141,6 +141,13 @@ pub fn with_stdout(command: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result
 pub fn json_line(out: &mut dyn Write, value: &impl Serialize) -> Result<()> {
     serde_json::to_writer(&mut *out, value).map_err(io::Error::from)?;
     Ok(out.write_all(b"\n")?)
+}
+
+/// Text with its control characters escaped, so that it cannot drive the terminal.
+pub fn printable(text: &str) -> String {
+    text.chars()
+        .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.into() })
+        .collect()
 }
 
 /// `3 edges`, `1 edge`, `12,000 edges`.

@@ -5,23 +5,11 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use pursuit::format::{Case, Cause, Format, Instance, ReadError, ReadOptions, Reader, quote};
 use pursuit::{Position, Vertex};
 
 use crate::console;
-use crate::shared::{Failure, Result};
-
-/// A parser for a flag whose values are the names of `all`.
-pub fn one_of<T: Copy + Send + Sync + 'static>(
-    all: &'static [T],
-    name: fn(T) -> &'static str,
-) -> impl TypedValueParser<Value = T> {
-    let find = move |text: String| {
-        all.iter().copied().find(|&item| name(item) == text).ok_or("unknown name")
-    };
-    PossibleValuesParser::new(all.iter().map(|&item| name(item))).try_map(find)
-}
+use crate::shared::{Failure, Result, one_of};
 
 #[derive(clap::Args, Debug)]
 #[command(next_help_heading = "Input")]
@@ -107,11 +95,7 @@ pub fn open(path: Option<&Path>, waiting_for: &str) -> Result<(String, Box<dyn R
         }
         return Ok(("standard input".to_owned(), Box::new(io::stdin())));
     };
-    let name: String = path
-        .to_string_lossy()
-        .chars()
-        .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.into() })
-        .collect();
+    let name = console::printable(&path.to_string_lossy());
     if path.is_dir() {
         return Err(Failure::Input(format!("{name}: expected a file, found a directory")));
     }

@@ -1,11 +1,16 @@
 //! The `pursuit` command.
 
 mod batch;
+mod compare;
 mod console;
+mod copwin;
+mod explain;
 mod input;
 #[path = "../shared/mod.rs"]
 mod shared;
 mod solve;
+mod stress;
+mod timing;
 
 use std::process::ExitCode;
 
@@ -15,6 +20,8 @@ const AFTER_HELP: &str = "\
 Examples:
   pursuit-gen random -n 1000000 --seed 1 | pursuit
   pursuit roads.csv --undirected --bob Mill --alice Inn
+  pursuit explain cases.in --case 3
+  pursuit stress -- ./solution
 
 Exit codes: 0 done, 1 a check failed, 2 bad input or usage, 3 out of resources.";
 
@@ -37,6 +44,18 @@ enum Command {
     /// Say who wins: Yes for Bob, No for Alice
     #[command(after_help = solve::EXAMPLES)]
     Solve(solve::Args),
+    /// Show best play, move by move
+    #[command(after_help = explain::EXAMPLES)]
+    Explain(explain::Args),
+    /// Say whether one cop catches the robber in the classical game
+    #[command(after_help = copwin::EXAMPLES)]
+    Copwin(copwin::Args),
+    /// Time the three engines on the same input, and check that they agree
+    #[command(after_help = compare::EXAMPLES)]
+    Compare(compare::Args),
+    /// Find and shrink an input on which a program is wrong
+    #[command(after_help = stress::EXAMPLES)]
+    Stress(stress::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(pursuit completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -47,6 +66,10 @@ fn main() -> ExitCode {
     let result =
         console::with_stdout(|out| match cli.command.unwrap_or(Command::Solve(cli.solve)) {
             Command::Solve(args) => solve::run(&args, out),
+            Command::Explain(args) => explain::run(&args, out),
+            Command::Copwin(args) => copwin::run(&args, out),
+            Command::Compare(args) => compare::run(&args, out),
+            Command::Stress(args) => stress::run(&args, out),
             Command::Completions { shell } => shared::print_completions::<Cli>(shell),
         });
     shared::exit("pursuit", result)

@@ -2,17 +2,18 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 use indicatif::HumanCount;
-use pursuit::format::{Format, Instance, Queries};
-use pursuit::{Engine, Options, Player, Solution};
+use pursuit::check::VerifyError;
+use pursuit::format::{Format, Instance, Queries, quote};
+use pursuit::{Engine, Options, Player, Position, Solution};
 use serde::Serialize;
 
 use crate::batch::{self, Command};
-use crate::console::{self, counted, json_line};
-use crate::input::{self, Input, InputArgs, StartArgs, Timed, one_of, read_failure};
-use crate::shared::{Failure, Resources, Result};
+use crate::console::{counted, json_line};
+use crate::input::{self, Input, InputArgs, StartArgs, Timed, read_failure};
+use crate::shared::{Failure, Resources, Result, one_of};
+use crate::timing::{seconds, timed};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -102,17 +103,6 @@ struct Answer<'a> {
     bob_wins: bool,
 }
 
-/// Runs `work`, and gives its seconds too.
-pub fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
-    let began = Instant::now();
-    (work(), seconds(began.elapsed()))
-}
-
-/// Whole nanoseconds, so that JSON shows no rounding noise.
-fn seconds(time: Duration) -> f64 {
-    time.as_nanos() as f64 / 1e9
-}
-
 impl Command for Solve<'_> {
     type Finding = ();
 
@@ -168,10 +158,7 @@ impl Command for Solve<'_> {
 }
 
 impl Solve<'_> {
-    fn starts<'a>(
-        &'a self,
-        instance: &'a Instance,
-    ) -> impl Iterator<Item = Result<pursuit::Position>> + 'a {
+    fn starts<'a>(&'a self, instance: &'a Instance) -> impl Iterator<Item = Result<Position>> + 'a {
         self.queries.iter().flat_map(|(name, queries)| {
             queries
                 .starts(&instance.names)
@@ -218,8 +205,23 @@ impl Solve<'_> {
 
 /// Returns the seconds that it took.
 fn verify(solution: &Solution, instance: &Instance, options: &Options) -> Result<f64> {
-    let _ = (solution, instance, options, console::end_task); //VERIFY
-    Ok(0.0)
+    let (result, seconds) = timed(|| pursuit::check::verify(solution, options));
+    let place = |position: Position| {
+        let (bob, alice) = (instance.names.name(position.bob), instance.names.name(position.alice));
+        format!("Bob on {}, Alice on {}, {} to move", quote(&*bob), quote(&*alice), position.turn)
+    };
+    let fault = match result {
+        Ok(()) => return Ok(seconds),
+        Err(VerifyError::Unfinished(error)) => return Err(Failure::from(error).at("--verify")),
+        Err(VerifyError::Missing(position)) => {
+            format!("a lost position is missing: {}", place(position))
+        }
+        Err(VerifyError::Unfounded(position)) => {
+            format!("a position is wrongly called lost: {}", place(position))
+        }
+        Err(fault) => fault.to_string(),
+    };
+    Err(Failure::Check(format!("verification failed: {fault}")))
 }
 
 pub fn verdict(bob_wins: bool) -> &'static str {

@@ -1,0 +1,118 @@
+//! `pursuit explain`: best play, move by move.
+
+mod dot;
+mod json;
+mod text;
+
+use std::io::Write;
+
+use pursuit::format::{Instance, Names};
+use pursuit::{Ending, Move, Options, Play, Position};
+
+use crate::batch::{self, Command};
+use crate::input::{Input, InputArgs, StartArgs, Timed};
+use crate::shared::{Failure, Resources, Result};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  pursuit explain cases.in --case 3
+  pursuit explain roads.csv --undirected --bob Mill --alice Inn
+  pursuit explain cases.in --case 3 --dot | dot -Tsvg > play.svg";
+
+/// A play of more moves than this is abridged to its head and tail.
+const LONG_PLAY: u64 = 200;
+const HEAD: u64 = 40;
+const TAIL: u64 = 20;
+
+#[derive(clap::Args, Debug)]
+pub struct Args {
+    /// Show every move, even of a very long play
+    #[arg(long)]
+    all: bool,
+
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+
+    /// Draw the play for Graphviz; of a large graph, only the part around it
+    #[arg(long, conflicts_with = "json")]
+    dot: bool,
+
+    #[command(flatten)]
+    start: StartArgs,
+
+    #[command(flatten)]
+    input: InputArgs,
+
+    #[command(flatten)]
+    resources: Resources,
+}
+
+pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
+    batch::run(args, &mut Input::open(&args.input, args.resources.start()?)?, out, drop)
+}
+
+impl Command for Args {
+    type Finding = ();
+
+    fn runs_alone(&self) -> bool {
+        self.all
+    }
+
+    fn answer(
+        &self,
+        Timed { case, .. }: Timed,
+        options: Options,
+        out: &mut dyn Write,
+    ) -> Result<()> {
+        let number = case.number();
+        let instance = case.build()?;
+        let Some(start) = self.start.resolve(&instance)? else {
+            return Err(Failure::Input(
+                "the file gives no start; choose one with --bob and --alice".to_owned(),
+            ));
+        };
+        let play = pursuit::best_play(&instance.graph, start, &options).map_err(|error| {
+            Failure::from(error).advise("exact lengths take up to 4 bytes for each pair of reachable vertices, and pursuit solve needs far less")
+        })?;
+        let story = Story { number, instance: &instance, start, play: &play, all: self.all };
+        match (self.json, self.dot) {
+            (true, _) => json::write(&story, out),
+            (_, true) => Ok(dot::write(&story, out)?),
+            _ => Ok(text::write(&story, out)?),
+        }
+    }
+}
+
+/// A play, and which of its moves to show.
+struct Story<'a> {
+    number: u64,
+    instance: &'a Instance,
+    start: Position,
+    play: &'a Play,
+    all: bool,
+}
+
+impl Story<'_> {
+    fn names(&self) -> &Names {
+        &self.instance.names
+    }
+
+    /// How many moves after the head are left out. A play without an end has no tail to show.
+    fn omitted(&self) -> u64 {
+        match self.play.move_count() {
+            count if self.all || count <= LONG_PLAY => 0,
+            count if self.play.ending() == Ending::Unfinished => count - HEAD,
+            count => count - HEAD - TAIL,
+        }
+    }
+
+    /// The moves to show, each with its number from 1.
+    fn moves(&self) -> impl Iterator<Item = (u64, Move)> {
+        let (omitted, count) = (self.omitted(), self.play.move_count());
+        let last = if omitted > 0 && HEAD + omitted == count { HEAD } else { count };
+        (1..=last)
+            .zip(self.play.moves())
+            .filter(move |&(ply, _)| ply <= HEAD || ply > HEAD + omitted)
+    }
+}
