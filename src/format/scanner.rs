@@ -128,41 +128,64 @@ fn scan(text: &[u8], numbers: &mut [u32]) -> usize {
     count
 }
 
-/// For text of digits and spaces only: finds the starts of words 64 bytes at a time, and converts
-/// up to eight digits at once. Stops short of the end, and returns the bytes and words it has done.
+/// For text of digits and spaces only. It finds the ends of words 64 bytes at a time, and keeps the
+/// eight bytes before each. A second loop, which the compiler vectorizes, converts many of those at
+/// once. It stops before the tail of the text or a word of over eight digits, and returns how many
+/// bytes and words it has done.
 #[inline(always)]
 fn scan_plain(text: &[u8], numbers: &mut [u32]) -> (usize, usize) {
-    let (mut at, mut count, mut in_word) = (0, 0, 0);
-    while let Some(window) = text[at..].first_chunk::<{ 64 + 8 }>() {
-        let eight = |start: usize| u64::from_le_bytes(std::array::from_fn(|i| window[start + i]));
+    const WAITING: usize = 256;
+    let Some(first) = text.first_chunk::<64>() else { return (0, 0) };
+    let mut padded = [b' '; 8 + 64];
+    padded[8..].copy_from_slice(first);
+    let (mut tails, mut waiting, mut count) = ([0; WAITING], 0, 0);
+    let (mut window, mut at, mut before) = (Some(&padded), 0, 0u64);
+    while let Some(bytes) = window {
+        let eight = |start: usize| u64::from_le_bytes(std::array::from_fn(|i| bytes[start + i]));
         let mut digits = 0;
         for part in 0..8 {
             // The multiplication gathers one bit of each byte in the top byte.
-            digits |= (eight(8 * part) & DIGIT_BITS).wrapping_mul(0x0010_2040_8102_0408) >> 56
+            digits |= (eight(8 + 8 * part) & DIGIT_BITS).wrapping_mul(0x0010_2040_8102_0408) >> 56
                 << (8 * part);
         }
-        for start in ones(digits & !(digits << 1 | in_word)) {
-            let bytes = eight(start);
-            let length = (!bytes & DIGIT_BITS).trailing_zeros() / 8;
-            numbers[count] = if length < 8 || !window[start + 8].is_ascii_digit() {
-                eight_digits(bytes << (64 - 8 * length))
-            } else {
-                words(&text[at + start..]).next().and_then(number).unwrap_or(BAD)
-            };
-            count += 1;
+        if has_nine_in_a_row(digits) || digits.trailing_ones() + before.leading_ones() > 8 {
+            break;
         }
-        (at, in_word) = (at + 64, digits >> 63);
+        for end in ones(!digits & (digits << 1 | before >> 63)) {
+            tails[waiting % WAITING] = eight(end);
+            waiting += 1;
+        }
+        if waiting > WAITING - 32 {
+            count += convert(&tails[..std::mem::take(&mut waiting)], &mut numbers[count..]);
+        }
+        (at, before) = (at + 64, digits);
+        window = text[at - 8..].first_chunk();
     }
-    let overhang = text[at..].iter().take_while(|byte| in_word == 1 && byte.is_ascii_digit());
-    (at + overhang.count(), count)
+    (at - before.leading_ones() as usize, count + convert(&tails[..waiting], &mut numbers[count..]))
 }
 
-/// The value of eight digits, the first in the lowest byte. A zero byte counts as the digit 0.
 #[inline(always)]
-fn eight_digits(bytes: u64) -> u32 {
-    let pairs = (bytes & 0x0f0f_0f0f_0f0f_0f0f).wrapping_mul(10 << 8 | 1) >> 8;
-    let fours = (pairs & 0x00ff_00ff_00ff_00ff).wrapping_mul(100 << 16 | 1) >> 16;
-    ((fours & 0x0000_ffff_0000_ffff).wrapping_mul(10_000 << 32 | 1) >> 32) as u32
+fn has_nine_in_a_row(bits: u64) -> bool {
+    let two = bits & bits >> 1;
+    let four = two & two >> 2;
+    four & four >> 4 & bits >> 8 != 0
+}
+
+/// Converts the digits at the end of each of `tails`, whose first byte is the lowest.
+#[inline(always)]
+fn convert(tails: &[u64], numbers: &mut [u32]) -> usize {
+    for (number, &bytes) in numbers.iter_mut().zip(tails) {
+        // Blank the last space and all before it.
+        let mut spaces = !bytes & DIGIT_BITS;
+        spaces |= spaces >> 8;
+        spaces |= spaces >> 16;
+        spaces |= spaces >> 32;
+        let digits = bytes & ((DIGIT_BITS ^ spaces) - ((DIGIT_BITS ^ spaces) >> 4));
+        let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+        let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+        *number = fours as u32 * 10_000 + (fours >> 32) as u32;
+    }
+    tails.len()
 }
 
 #[cfg(test)]
@@ -176,7 +199,7 @@ mod tests {
         for round in 0..2000 {
             let mut text = String::new();
             for _ in 0..rng.below(120) {
-                let longest = [1, 3, 9, 12, 90][round % 5];
+                let longest = [1, 3, 8, 9, 90][round % 5];
                 let length = 1 + rng.below(longest);
                 text.extend((0..length).map(|_| char::from(b'0' + rng.below(10) as u8)));
                 text.push_str([" ", "\n", "\t", "  \n"][rng.below(4) as usize]);

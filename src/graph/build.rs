@@ -107,7 +107,7 @@ fn group<const SIDE: usize>(
     }
 }
 
-fn counts_to_starts(counts: &mut [u32]) {
+pub(super) fn counts_to_starts(counts: &mut [u32]) {
     let mut total = 0;
     for count in counts {
         total += std::mem::replace(count, total);

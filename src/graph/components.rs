@@ -14,7 +14,9 @@ struct Frame {
     next_edge: u32,
 }
 
-/// Numbers the components of at least `min_size` vertices from 1, and gives all other vertices 0.
+/// Gives each vertex a class. Component `k` of those with at least `min_size` vertices, counting from
+/// 1, is class `2k`. Any other vertex is in class `2k + 1` for the largest such component that it
+/// can reach, or in class 1.
 pub(super) fn large_components(
     graph: &Graph,
     min_size: usize,
@@ -25,7 +27,7 @@ pub(super) fn large_components(
     // The earliest time of an open vertex that each vertex is known to reach.
     let mut low = budget.filled(graph.vertex_count(), UNSEEN)?;
     let (mut path, mut open) = (budget.list::<Frame>(), budget.list::<u32>());
-    let mut found = 0;
+    let mut sizes = budget.filled(1, 0)?;
     for root in 0..graph.vertex_count() as u32 {
         let mut entering = (low[root as usize] == UNSEEN).then_some(root);
         loop {
@@ -53,11 +55,19 @@ pub(super) fn large_components(
             }
             if low[vertex] == frame.time {
                 let start = frame.time as usize - 1;
-                let large = open.len() - start >= min_size;
-                found += u32::from(large);
-                for &member in &open[start..] {
-                    low[member as usize] = DONE;
-                    component[member as usize] = if large { found } else { 0 };
+                let members = &open[start..];
+                let class = if members.len() >= min_size {
+                    sizes.push(members.len())?;
+                    2 * (sizes.len() as u32 - 1)
+                } else {
+                    let ahead = members
+                        .iter()
+                        .flat_map(|&member| csr.of(member))
+                        .map(|&to| component[to as usize]);
+                    ahead.max_by_key(|&class| (sizes[class as usize / 2], class)).unwrap_or(0) | 1
+                };
+                for &member in members {
+                    (low[member as usize], component[member as usize]) = (DONE, class);
                 }
                 open.truncate(start);
             }
@@ -72,12 +82,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_large_components_get_a_number() {
+    fn small_components_follow_the_largest_that_they_reach() {
         // A triangle, a bridge vertex, a two-cycle, and a square with a chord.
         let edges = [(0, 1), (1, 2), (2, 0), (2, 3), (3, 4), (4, 5), (5, 4), (5, 6)];
         let square = [(6, 7), (7, 8), (8, 9), (9, 6), (8, 7)];
-        let graph = Graph::from_edges(10, edges.into_iter().chain(square)).unwrap();
+        let graph = Graph::from_edges(11, edges.into_iter().chain(square)).unwrap();
         let component = large_components(&graph, 3, &Budget::new(None)).unwrap();
-        assert_eq!(*component, [2, 2, 2, 0, 0, 0, 1, 1, 1, 1]);
+        assert_eq!(*component, [4, 4, 4, 3, 3, 3, 2, 2, 2, 2, 1]);
     }
 }

@@ -2,6 +2,7 @@
 //! cannot reach a cycle; the other vertices are called endless.
 
 use super::Graph;
+use super::order::sort_by_class;
 use crate::error::Result;
 use crate::memory::{Budget, List};
 
@@ -61,21 +62,11 @@ impl Heights {
         base: impl ExactSizeIterator<Item = u32>,
         budget: &Budget,
     ) -> Result<List<u32>> {
-        // Class 0 is the endless vertices. `next` is where the next vertex of each class goes.
+        // Class 0 is the endless vertices.
         let mut class = budget.zeroed::<u32>(base.len())?;
-        let mut next = budget.filled(1, 0)?;
-        let mut start = base.len() - self.finite.len();
-        for layer in self.layers().rev() {
-            layer.iter().for_each(|&vertex| class[vertex as usize] = next.len() as u32);
-            next.push(start as u32)?;
-            start += layer.len();
+        for (layer, number) in self.layers().rev().zip(1..) {
+            layer.iter().for_each(|&vertex| class[vertex as usize] = number);
         }
-        let mut order = budget.zeroed::<u32>(base.len())?;
-        for vertex in base {
-            let place = &mut next[class[vertex as usize] as usize];
-            order[*place as usize] = vertex;
-            *place += 1;
-        }
-        Ok(order)
+        sort_by_class(base, &class, budget)
     }
 }

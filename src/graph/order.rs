@@ -1,12 +1,17 @@
 //! Vertex orders that put states which are lost together next to each other.
 //!
-//! Each large strongly connected component stays in one piece, so that a small dense game inside
+//! Each large strongly connected component stays in one piece, and so do the vertices that lead to it, so that a small dense game inside
 //! a huge graph fills a few tiles instead of touching many. Inside the pieces, two orders compete:
 //! breadth-first layers around a centre, and compact balls. Alice needs about as long from any
 //! two vertices that are equally far from Bob, so the better order is the one whose bands hold
 //! fewer different distances from a few sample vertices.
 
+use std::cmp::Reverse;
+
+use rayon::prelude::*;
+
 use super::Graph;
+use super::build::counts_to_starts;
 use super::components::large_components;
 use crate::error::Result;
 use crate::memory::{Budget, List};
@@ -14,32 +19,54 @@ use crate::memory::{Budget, List};
 /// A smaller component cannot fill a word, and is not worth keeping together.
 const MIN_COMPONENT: usize = 64;
 
-/// Searches that score an order. More would steady the choice, at one pass over the graph each.
-const SAMPLES: usize = 3;
-
 const UNREACHED: u32 = u32::MAX;
 
 /// All vertices, in a good order for bands of `band` vertices.
 pub(crate) fn local_order(graph: &Graph, band: usize, budget: &Budget) -> Result<List<u32>> {
     let pieces = Pieces { graph, piece: large_components(graph, MIN_COMPONENT, budget)?, budget };
-    let vertices = 0..graph.vertex_count() as u32;
-    let outward = pieces.layers(vertices)?.order;
-    let across = pieces.layers(outward.iter().rev().copied())?;
-    let (layers, balls) = rayon::join(
-        || pieces.layers(pieces.midpoints(&across)?.iter().copied()),
-        || pieces.balls(&across.order, band),
-    );
-    let (layers, balls) = (layers?.order, balls?);
-
-    let mut spreads = [0, 0];
-    for sample in 0..SAMPLES {
-        let (before, after) = outward.split_at(outward.len() * (2 * sample + 1) / (2 * SAMPLES));
-        let depth = pieces.layers(after.iter().chain(before).copied())?.depth;
-        spreads[0] += spread(&layers, &depth, band);
-        spreads[1] += spread(&balls, &depth, band);
-    }
+    let by_piece = sort_by_class(0..graph.vertex_count() as u32, &pieces.piece, budget)?;
+    let outward = pieces.layers(by_piece.iter().copied())?;
+    let candidates = || {
+        let across = pieces.layers(outward.order.iter().rev().copied())?;
+        let (layers, balls) = rayon::join(
+            || pieces.layers(pieces.midpoints(&across)?.iter().copied()),
+            || pieces.balls(&across.order, band),
+        );
+        Result::<_>::Ok([layers?.order, balls?])
+    };
+    // Two more searches from elsewhere. Others would steady the choice, at a pass over the graph each.
+    let sample = |third: usize| {
+        let (before, after) = by_piece.split_at(by_piece.len() * third / 3);
+        pieces.layers(after.iter().chain(before).copied())
+    };
+    let (candidates, (second, third)) =
+        rayon::join(candidates, || rayon::join(|| sample(1), || sample(2)));
+    let ([layers, balls], samples) = (candidates?, [&outward, &second?, &third?]);
+    let score = |order: &[u32]| {
+        samples.par_iter().map(|sample| spread(order, &sample.depth, band)).sum::<usize>()
+    };
     // Balls keep neighbours closer, which helps on Bob's side. So layers must win clearly.
-    Ok(if 4 * spreads[0] <= 3 * spreads[1] { layers } else { balls })
+    let mut order = if 4 * score(&layers) <= 3 * score(&balls) { layers } else { balls };
+    pieces.part_by_colour(&mut order, &outward.depth, band)?;
+    Ok(order)
+}
+
+/// `base` by ascending class. Vertices of one class keep their order.
+pub(super) fn sort_by_class(
+    base: impl ExactSizeIterator<Item = u32>,
+    class: &[u32],
+    budget: &Budget,
+) -> Result<List<u32>> {
+    let mut next = budget.zeroed::<u32>(class.iter().max().map_or(0, |&last| last as usize + 1))?;
+    class.iter().for_each(|&class| next[class as usize] += 1);
+    counts_to_starts(&mut next);
+    let mut order = budget.zeroed::<u32>(base.len())?;
+    for vertex in base {
+        let place = &mut next[class[vertex as usize] as usize];
+        order[*place as usize] = vertex;
+        *place += 1;
+    }
+    Ok(order)
 }
 
 /// How many different pairs of a band and a depth there are.
@@ -137,6 +164,31 @@ impl Pieces<'_> {
                 self.neighbours(vertex).find(nearer).unwrap_or(vertex)
             })
         }))
+    }
+
+    /// In a bipartite piece a level holds only the states of one parity. Parting the two colours
+    /// within every two bands makes its words full, and not half full.
+    fn part_by_colour(&self, order: &mut [u32], depth: &[u32], band: usize) -> Result<()> {
+        let mut is_mixed = self
+            .budget
+            .zeroed::<bool>(self.piece.iter().max().map_or(0, |&last| last as usize + 1))?;
+        for (from, &piece) in (0..).zip(self.piece.iter()) {
+            let is_level =
+                |&to: &u32| self.together(from, to) && depth[to as usize] == depth[from as usize];
+            is_mixed[piece as usize] =
+                is_mixed[piece as usize] || self.graph.forward.of(from).iter().any(is_level);
+        }
+        let key = |&vertex: &u32| {
+            let piece = self.piece[vertex as usize];
+            (
+                Reverse(piece),
+                piece.is_multiple_of(2)
+                    && !is_mixed[piece as usize]
+                    && depth[vertex as usize] % 2 == 1,
+            )
+        };
+        order.par_chunks_mut(2 * band).for_each(|vertices| vertices.sort_by_key(key));
+        Ok(())
     }
 
     /// Cuts `base` into balls that fill a band each, and those into balls that fill a word.

@@ -9,12 +9,41 @@ use crate::memory::List;
 /// Edges that are followed together, so that their cache misses overlap.
 const BATCH: usize = 128;
 
+/// Edges ahead whose runs are prefetched.
+const AHEAD: usize = 4;
+
+/// A faster way from an Alice vertex to its states, for a level that follows many edges.
+pub(super) enum Index<'a> {
+    None,
+    Runs(List<&'a [Run]>),
+    /// For a frontier within two blocks: both words of each vertex.
+    Narrow(List<[u64; 2]>),
+}
+
+impl<'a> Index<'a> {
+    pub(super) fn new(frontier: &'a Frontier, board: &Board) -> Result<Self> {
+        let blocks = frontier.load.blocks();
+        if blocks.len() <= 2 {
+            let mut words = board.budget.zeroed::<[u64; 2]>(board.vertices())?;
+            frontier.for_each_word(board, |alice, block, bits| {
+                words[alice as usize][block as usize - blocks.start] |= bits;
+                Ok(())
+            })?;
+            return Ok(Self::Narrow(words));
+        }
+        let mut runs = board.budget.filled(board.vertices(), &[][..])?;
+        for alice in frontier.parts.iter().flat_map(|part| Frontier::alices(part, board)) {
+            runs[alice as usize] = frontier.runs(alice, board);
+        }
+        Ok(Self::Runs(runs))
+    }
+}
+
 /// The states that arrive in one band in one level.
 pub(super) struct Arrivals<'a> {
     pub(super) board: &'a Board<'a>,
     pub(super) frontier: &'a Frontier,
-    /// The frontier's runs for each vertex, in a level that is worth it.
-    pub(super) index: Option<&'a [&'a [Run]]>,
+    pub(super) index: &'a Index<'a>,
     pub(super) band: usize,
     /// The columns that may have an edge into the frontier.
     pub(super) columns: Columns,
@@ -34,9 +63,23 @@ impl<'a> Arrivals<'a> {
             visit(&[Run::state(column, alice)])?;
         }
         let moves = board.graph.forward.of(alice);
-        if let Some(index) = self.index {
-            for &to in moves {
+        if let Index::Runs(index) = self.index {
+            for (place, &to) in moves.iter().enumerate() {
+                if let Some(&later) = moves.get(place + AHEAD) {
+                    prefetch(index[later as usize], 0);
+                }
                 visit(index[to as usize])?;
+            }
+        } else if let Index::Narrow(words) = self.index {
+            let [low, high] = moves
+                .iter()
+                .map(|&to| words[to as usize])
+                .fold([0; 2], |all, words| [all[0] | words[0], all[1] | words[1]]);
+            let first = frontier.load.blocks().start as u32;
+            for (block, bits) in [(first, low), (first + 1, high)] {
+                if bits != 0 {
+                    visit(&[Run::word(column, block, bits)])?;
+                }
             }
         } else {
             for &to in moves {

@@ -170,7 +170,11 @@ impl Band {
 
     /// Gives a tile to each of `blocks`, which have none yet and are not outlasted.
     pub(super) fn add_tiles(&mut self, blocks: &[u32], board: &Board) -> Result<()> {
-        if board.tuning.should_fill(self.tiles.len() + blocks.len(), self.blocks) {
+        if board.tuning.should_fill(
+            self.tiles.len() + blocks.len(),
+            self.blocks,
+            board.is_roomy && board.numbering.is_local,
+        ) {
             return self.fill(board);
         }
         let rehash = |entry: &[u32; 2]| hash(entry[0].into());

@@ -4,7 +4,7 @@
 //! for each band, which holds runs of words over Bob's vertices for each of its columns. A frontier
 //! changes form only when the kind of level changes.
 
-use std::ops::AddAssign;
+use std::ops::{AddAssign, Range};
 
 use super::board::Board;
 use super::row::{BLOCK, COLUMNS};
@@ -71,7 +71,7 @@ impl Run {
     }
 
     #[inline(always)]
-    pub(super) fn blocks(&self) -> std::ops::Range<u32> {
+    pub(super) fn blocks(&self) -> Range<u32> {
         self.block..self.block + u32::from(self.len)
     }
 }
@@ -86,6 +86,17 @@ pub(super) struct Load {
     pub(super) words: u64,
     /// The edges into the Alice vertices that have states.
     pub(super) edges: u64,
+    /// The blocks that the states lie in: one more than the last, and the first complemented, so
+    /// that a plain maximum joins either.
+    extent: [u32; 2],
+}
+
+impl Load {
+    /// From the first block with a state to the last, for a frontier made of parts.
+    pub(super) fn blocks(&self) -> Range<usize> {
+        let [end, start] = self.extent;
+        (!start).min(end) as usize..end as usize
+    }
 }
 
 impl AddAssign for Load {
@@ -94,6 +105,7 @@ impl AddAssign for Load {
         self.arrivals = self.arrivals.saturating_add(other.arrivals);
         self.words = self.words.saturating_add(other.words);
         self.edges += other.edges;
+        self.extent = [0, 1].map(|side| self.extent[side].max(other.extent[side]));
     }
 }
 
@@ -177,13 +189,14 @@ impl Collector {
         let (mut load, mut start) = (Load::default(), 0);
         for column in each(&columns) {
             starts[column] = std::mem::replace(&mut start, starts[column + 1]);
-            let (mut states, mut words) = (0, 0);
+            let (mut states, mut words, mut extent) = (0, 0, [0; 2]);
             for run in &runs[starts[column] as usize..starts[column + 1] as usize] {
                 states += u64::from(run.bits.count_ones()) * u64::from(run.len);
                 words += u64::from(run.len);
+                extent = [run.blocks().end.max(extent[0]), extent[1].max(!run.block)];
             }
             let edges = board.graph.backward.degree(members.start + column as u32) as u64;
-            load += Load { states, arrivals: states * edges, words: words * edges, edges };
+            load += Load { states, arrivals: states * edges, words: words * edges, edges, extent };
         }
         Ok(Some(Part { band, columns, runs, starts, load }))
     }
@@ -267,15 +280,6 @@ impl Frontier {
         let (band, column) = board.place(alice);
         let part = &self.parts[self.part_of[band] as usize];
         &part.runs[part.starts[column] as usize..part.starts[column + 1] as usize]
-    }
-
-    /// The runs of every vertex.
-    pub(super) fn index(&self, board: &Board) -> Result<List<&[Run]>> {
-        let mut index = board.budget.filled(board.vertices(), &[][..])?;
-        for alice in self.parts.iter().flat_map(|part| Self::alices(part, board)) {
-            index[alice as usize] = self.runs(alice, board);
-        }
-        Ok(index)
     }
 
     /// Calls `visit` with an Alice vertex, a block and a word of its Bob vertices, for every word.

@@ -68,7 +68,6 @@ impl Gathered {
     /// The band must get no new tile between this and the tile step.
     pub(super) fn sink(&mut self, board: &Board, band: &Band) -> Result<Sink<'_>> {
         self.prepare(board, band)?;
-        band.directory().for_each(|[block, slot]| self.slots[block as usize] = slot);
         Ok(Sink {
             tiles: bytemuck::cast_slice_mut(&mut self.tiles),
             slots: (!band.full).then_some(&self.slots),
@@ -83,6 +82,7 @@ impl Gathered {
             self.tiles.resize(band.tiles.len(), [Row::EMPTY; BLOCK])?;
         }
         self.slots.resize(board.blocks(), NO_SLOT)?;
+        band.directory().for_each(|[block, slot]| self.slots[block as usize] = slot);
         self.touched.resize(board.blocks(), false)?;
         self.line.resize(board.blocks().div_ceil(8), Row::EMPTY)
     }
@@ -93,7 +93,6 @@ impl Gathered {
         (if band.full { block } else { self.slots[block as usize] }) as usize
     }
 
-    #[inline(always)]
     pub(super) fn blank(&mut self, band: &Band) {
         for &block in self.blocks.iter() {
             let slot = self.slot(block, band);
@@ -105,7 +104,8 @@ impl Gathered {
     }
 }
 
-/// Gathers all arrivals of a full band. Those beyond its blocks are outlasted, and are dropped.
+/// Gathers all arrivals that hit a tile, without weighing them first. Those that hit an outlasted
+/// block are dropped, and the others are listed as strays. It returns whether all strays fit.
 pub(super) struct GatherAll<'a> {
     pub(super) gathered: &'a mut Gathered,
     pub(super) arrivals: &'a Arrivals<'a>,
@@ -113,18 +113,33 @@ pub(super) struct GatherAll<'a> {
     /// The words of one column lie far apart in the tiles. So if they overlap much, they are
     /// joined in a line first.
     pub(super) overlap: bool,
+    pub(super) strays: &'a mut List<Run>,
 }
 
 impl Kernel for GatherAll<'_> {
-    type Output = Result<()>;
+    type Output = Result<bool>;
 
     #[inline(always)]
-    fn run<V: Vector>(self) -> Result<()> {
-        let Self { gathered, arrivals, band, overlap } = self;
-        gathered.prepare(arrivals.board, band)?;
-        let Gathered { tiles, touched, blocks, line, .. } = gathered;
-        let mut sink =
-            Sink { tiles: bytemuck::cast_slice_mut(tiles), slots: None, touched, blocks };
+    fn run<V: Vector>(self) -> Result<bool> {
+        if self.band.full { self.gather::<V, true>() } else { self.gather::<V, false>() }
+    }
+}
+
+impl GatherAll<'_> {
+    #[inline(always)]
+    fn gather<V: Vector, const FULL: bool>(self) -> Result<bool> {
+        let Self { gathered, arrivals, band, overlap, strays } = self;
+        let (board, limit) = (arrivals.board, arrivals.board.tuning.copied_runs);
+        gathered.prepare(board, band)?;
+        let Gathered { tiles, slots, touched, blocks, line } = gathered;
+        let (tiles, slots) = (bytemuck::cast_slice_mut(tiles), (!FULL).then_some(&**slots));
+        let mut sorter = Sorter {
+            sink: Sink { tiles, slots, touched, blocks },
+            blocks: band.blocks,
+            strays,
+            limit,
+        };
+        sorter.strays.clear();
         for column in each(&arrivals.columns) {
             if overlap {
                 let words = bytemuck::cast_slice_mut(line);
@@ -136,14 +151,61 @@ impl Kernel for GatherAll<'_> {
                         Ok(())
                     },
                 )?;
-                drain::<V>(&mut sink, column, line, band.blocks)?;
+                sorter.drain::<V>(column, line)?;
             } else {
                 arrivals.at(
                     column,
                     #[inline(always)]
-                    |runs| scatter(&mut sink, column, runs, band.blocks),
+                    |runs| sorter.scatter(column, runs),
                 )?;
             }
+        }
+        Ok(sorter.strays.len() <= limit)
+    }
+}
+
+/// Sends each word to its tile or to the strays.
+struct Sorter<'a> {
+    sink: Sink<'a>,
+    blocks: usize,
+    strays: &'a mut List<Run>,
+    limit: usize,
+}
+
+impl Sorter<'_> {
+    #[inline(always)]
+    fn add(&mut self, column: usize, block: usize, bits: u64) -> Result<()> {
+        if block >= self.blocks {
+            Ok(())
+        } else if self.sink.slots.is_none_or(|slots| slots[block] != NO_SLOT) {
+            self.sink.add(column, block, bits)
+        } else if self.strays.len() <= self.limit {
+            self.strays.push(Run::word(column, block as u32, bits))
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline(always)]
+    fn scatter(&mut self, column: usize, runs: &[Run]) -> Result<()> {
+        for run in runs {
+            self.add(column, run.block as usize, run.bits)?;
+            for block in run.block + 1..run.blocks().end {
+                self.add(column, block as usize, run.bits)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the words out of a line.
+    #[inline(always)]
+    fn drain<V: Vector>(&mut self, column: usize, line: &mut [Row]) -> Result<()> {
+        for (index, row) in line.iter_mut().enumerate() {
+            let words: [u64; 8] = bytemuck::cast(*row);
+            for lane in ones(row.load::<V>().nonzero_words().into()) {
+                self.add(column, index * 8 + lane, words[lane % 8])?;
+            }
+            *row = Row::EMPTY;
         }
         Ok(())
     }
@@ -159,29 +221,4 @@ fn join(line: &mut [u64], runs: &[Run]) {
             line[block..][..run.len.into()].iter_mut().for_each(|word| *word |= run.bits);
         }
     }
-}
-
-/// Moves the words of a line to their tiles.
-#[inline(always)]
-fn drain<V: Vector>(sink: &mut Sink, column: usize, line: &mut [Row], blocks: usize) -> Result<()> {
-    for (index, row) in line.iter_mut().enumerate() {
-        let words: [u64; 8] = bytemuck::cast(*row);
-        for lane in ones(row.load::<V>().nonzero_words().into()) {
-            if index * 8 + lane < blocks {
-                sink.add(column, index * 8 + lane, words[lane % 8])?;
-            }
-        }
-        *row = Row::EMPTY;
-    }
-    Ok(())
-}
-
-#[inline(always)]
-fn scatter(sink: &mut Sink, column: usize, runs: &[Run], blocks: usize) -> Result<()> {
-    for run in runs {
-        for block in run.block as usize..blocks.min(run.blocks().end as usize) {
-            sink.add(column, block, run.bits)?;
-        }
-    }
-    Ok(())
 }

@@ -18,6 +18,8 @@ pub(super) enum Order {
 pub(crate) struct Numbering {
     order: List<u32>,
     rank: List<u32>,
+    /// Whether neighbours have near numbers, which only a large game is worth.
+    pub(super) is_local: bool,
 }
 
 impl Numbering {
@@ -28,8 +30,8 @@ impl Numbering {
         job: &Job,
     ) -> Result<Self> {
         let budget = &job.budget;
-        let local =
-            (order == Order::Local).then(|| local_order(graph, job.options.tuning.band, budget));
+        let is_local = order == Order::Local;
+        let local = is_local.then(|| local_order(graph, job.options.tuning.band, budget));
         let order = match (heights.filter(|heights| heights.finite_count() > 0), local.transpose()?)
         {
             (Some(heights), Some(local)) => heights.sort(local.iter().copied(), budget)?,
@@ -41,7 +43,7 @@ impl Numbering {
         for (place, &vertex) in order.iter().enumerate() {
             rank[vertex as usize] = place as u32;
         }
-        Ok(Self { order, rank })
+        Ok(Self { order, rank, is_local })
     }
 
     /// The graph in the sweep's numbers, with the charge for it, unless it is the same graph.

@@ -21,7 +21,7 @@ const HEAVY: u32 = u32::MAX;
 /// What a level's size says about all its tasks.
 #[derive(Clone, Copy)]
 pub(super) struct Shape {
-    /// A band that has all its tiles can send everything to the tile step.
+    /// A band that is mostly tiles need not weigh what arrives there.
     pub(super) flood: bool,
     /// Many words arrive in each column.
     pub(super) overlap: bool,
@@ -92,32 +92,64 @@ impl Worker {
         shape: Shape,
     ) -> Result<Option<Part>> {
         let board = arrivals.board;
-        if shape.flood && band.full {
-            let (gathered, overlap) = (&mut self.gathered, shape.overlap);
-            board.tuning.back_end.run(GatherAll { gathered, arrivals, band, overlap })?;
+        let back_end = board.tuning.back_end;
+        // Each step is complete in itself, so a band can take its arrivals in two helpings.
+        let is_copied = if shape.flood
+            && (band.full || board.tuning.is_mostly_tiled(band.tiles.len(), band.loose.len()))
+        {
+            let (gathered, strays) = (&mut self.gathered, &mut self.copied);
+            let strays_fit = back_end.run(GatherAll {
+                gathered,
+                arrivals,
+                band,
+                overlap: shape.overlap,
+                strays,
+            })?;
+            self.tile_step(board, band)?;
+            strays_fit
         } else {
-            board.tuning.back_end.run_scalar(
+            back_end.run_scalar(
                 #[inline(always)]
-                || self.divide(arrivals, band, shape),
-            )?;
+                || arrivals.copy_to(&mut self.copied, board.tuning.copied_runs),
+            )?
+        };
+        let has_more = !(is_copied && self.copied.is_empty());
+        if has_more
+            && back_end.run_scalar(
+                #[inline(always)]
+                || self.divide(arrivals, is_copied, band),
+            )?
+        {
+            self.tile_step(board, band)?;
         }
-        if !self.gathered.blocks.is_empty() {
-            let Self { gathered, marks, found, .. } = self;
-            board.tuning.back_end.run(TileStep { board, band, gathered, marks, found })?;
-        }
-        board.tuning.back_end.run_scalar(
+        back_end.run_scalar(
             #[inline(always)]
             || self.found.finish(arrivals.band, board),
         )
     }
 
+    fn tile_step(&mut self, board: &Board, band: &mut Band) -> Result<()> {
+        let Self { gathered, marks, found, .. } = self;
+        if !gathered.blocks.is_empty() {
+            board.tuning.back_end.run(TileStep {
+                board,
+                band,
+                gathered: &mut *gathered,
+                marks,
+                found,
+            })?;
+        }
+        gathered.blank(band);
+        Ok(())
+    }
+
     /// Settles the arrivals of light blocks, and gathers those of heavy blocks for the tile step.
+    /// Returns whether it gathered any.
     #[inline(always)]
-    fn divide(&mut self, arrivals: &Arrivals, band: &mut Band, shape: Shape) -> Result<()> {
+    fn divide(&mut self, arrivals: &Arrivals, is_copied: bool, band: &mut Band) -> Result<bool> {
         let (board, Self { copied, weights, weighed, batch, gathered, found, .. }) =
             (arrivals.board, self);
-        let fits = arrivals.copy_to(copied, board.tuning.copied_runs)?;
-        let replay = Replay { arrivals, copied: fits.then_some(copied) };
+        let replay = Replay { arrivals, copied: is_copied.then_some(copied) };
         weights.resize(board.blocks(), 0)?;
         let weights = &mut weights[..band.blocks];
         let probes = weigh(&replay, weights, weighed)?;
@@ -127,9 +159,7 @@ impl Worker {
         let (mut heavy, mut light) = (0, 0);
         for &block in weighed.iter() {
             let weight = &mut weights[block as usize];
-            if shape.flood && band.full
-                || u64::from(*weight) >= board.tuning.tile_step && band.slot(block).is_some()
-            {
+            if u64::from(*weight) >= board.tuning.tile_step && band.slot(block).is_some() {
                 (*weight, heavy) = (HEAVY, heavy + 1);
             } else {
                 light += *weight as usize;
@@ -151,7 +181,7 @@ impl Worker {
         }
         weighed.iter().for_each(|&block| weights[block as usize] = 0);
         weighed.clear();
-        Ok(())
+        Ok(heavy > 0)
     }
 }
 

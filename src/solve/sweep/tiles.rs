@@ -68,7 +68,6 @@ impl Kernel for TileStep<'_> {
         for &block in self.gathered.blocks.iter() {
             self.marks.news[self.gathered.slot(block, self.band)] = [Row::EMPTY; 2];
         }
-        self.gathered.blank(self.band);
         self.marks.changed.clear();
         self.marks.blocks.clear();
         Ok(())

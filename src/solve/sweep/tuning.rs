@@ -25,7 +25,8 @@ pub(crate) struct Tuning {
     pub(crate) tile_step: u64,
     /// A block with this many states gets a tile of 4 KiB: faster, but larger below 400 states.
     pub(crate) tile_fill: usize,
-    /// A band gets all its tiles, and drops its directory, once it has one in this many.
+    /// A band gets all its tiles, and drops its directory, once it has one in this many. In a
+    /// game that has proved large, and with memory to spare, a quarter of that is enough.
     pub(crate) full_share: usize,
     /// It also gets them all when the state step would probe this often for each of their rows,
     /// as around hubs, provided that memory is plentiful.
@@ -57,7 +58,7 @@ impl Default for Tuning {
     fn default() -> Self {
         Self {
             band: COLUMNS,
-            thin_level: 2048,
+            thin_level: 4096,
             copied_runs: 1 << 15,
             line_share: 2,
             edges_to_index: 3,
@@ -97,8 +98,10 @@ impl Tuning {
     }
 
     /// Whether to look up each vertex's runs once for the level, and not once for each edge.
-    pub(super) fn should_index(&self, edges: u64, graph: &Graph) -> bool {
-        edges >= self.edges_to_index.saturating_mul(graph.vertex_count() as u64)
+    pub(super) fn should_index(&self, edges: u64, blocks: usize, graph: &Graph) -> bool {
+        // The index of a narrow frontier saves several times as much for each edge.
+        let worth = if blocks <= 2 { 8 * edges } else { edges };
+        worth >= self.edges_to_index.saturating_mul(graph.vertex_count() as u64)
     }
 
     /// Whether to take the neighbours of these rows of a block as words. A graph of a few blocks
@@ -112,8 +115,13 @@ impl Tuning {
         changed_edges.saturating_mul(self.pull_share) > size(graph)
     }
 
-    pub(super) fn should_fill(&self, tiles: usize, blocks: usize) -> bool {
-        tiles.saturating_mul(self.full_share) >= blocks
+    pub(super) fn should_fill(&self, tiles: usize, blocks: usize, is_eager: bool) -> bool {
+        tiles * self.full_share * if is_eager { 4 } else { 1 } >= blocks
+    }
+
+    /// Whether so few of a band's states are loose that arrivals can be expected to hit its tiles.
+    pub(super) fn is_mostly_tiled(&self, tiles: usize, loose: usize) -> bool {
+        tiles > 0 && loose / tiles <= self.tile_fill / 2
     }
 
     pub(super) fn is_probing_costly(&self, probes: u64, blocks: usize) -> bool {

@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::arrivals::Arrivals;
+use super::arrivals::{Arrivals, Index};
 use super::band::Band;
 use super::board::Board;
 use super::frontier::{Columns, Frontier, Part};
@@ -50,25 +50,27 @@ impl Crew {
         } else {
             self.reached(board, frontier)
         };
-        let tiles = (reached.len() * board.blocks()) as u64;
+        let blocks = if frontier.diagonal { board.blocks() } else { load.blocks().len() };
+        let tiles =
+            reached.iter().map(|&(band, _)| bands[band].tiles.len().min(blocks) as u64).sum();
         let columns = reached
             .iter()
             .flat_map(|(_, columns)| columns)
             .map(|word| u64::from(word.count_ones()));
         let shape = Shape {
             flood: board.tuning.is_flood(load.arrivals, load.words, tiles),
-            overlap: board.tuning.words_overlap(load.words, columns.sum(), board.blocks()),
+            overlap: load.blocks().len() > 2
+                && board.tuning.words_overlap(load.words, columns.sum(), board.blocks()),
         };
-        let is_indexed = shape.flood && board.tuning.should_index(load.edges, board.graph);
-        let lookup = is_indexed.then(|| frontier.index(board)).transpose()?;
+        let is_indexed = shape.flood
+            && tiles > 0
+            && board.tuning.should_index(load.edges, load.blocks().len(), board.graph);
+        let lookup = &if is_indexed { Index::new(frontier, board)? } else { Index::None };
 
         let (mut rest, mut passed) = (bands.iter_mut(), 0);
         let tasks = reached.into_iter().filter_map(|(index, columns)| {
             let band = rest.nth(index - std::mem::replace(&mut passed, index + 1))?;
-            Some((
-                band,
-                Arrivals { board, frontier, index: lookup.as_deref(), band: index, columns },
-            ))
+            Some((band, Arrivals { board, frontier, index: lookup, band: index, columns }))
         });
         let tasks: Vec<_> = tasks.collect();
         let parts: Result<Vec<_>> = if tasks.len() == 1 {
