@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use indicatif::HumanCount;
 use pursuit::check::VerifyError;
 use pursuit::format::{Format, Instance, Queries, quote};
+use pursuit::memory::Bytes;
 use pursuit::{Engine, Options, Player, Position, Solution};
 use serde::Serialize;
 
@@ -126,7 +127,11 @@ impl Command for Solve<'_> {
         let options = options.engine(self.args.engine);
         let (solution, solve_seconds) = timed(|| pursuit::solve(&instance.graph, &options));
         let solution = solution.map_err(|error| match self.args.engine {
-            Engine::Sweep => Failure::from(error),
+            Engine::Sweep => {
+                let table = Bytes((instance.graph.vertex_count() as u64).pow(2) / 8);
+                Failure::from(error)
+                    .advise(&format!("if Bob loses from most starts, expect about {table}"))
+            }
             _ => Failure::from(error).advise("--engine sweep needs far less"),
         })?;
         let verify_seconds =

@@ -99,13 +99,19 @@ impl Band {
     /// Those of `columns` in which Bob on `bob` loses, for a vertex whose block has no tile.
     #[inline(never)]
     pub(super) fn lost_without_tile(&self, bob: u32, columns: Row, outlast: &Outlast) -> Row {
-        let (mut lost, threshold) = (columns, outlast.threshold(bob));
+        let (mut lost, outlasting) = (columns, self.outlasting_columns(bob, outlast));
         columns.for_each(|column| {
-            if self.first + column as u32 >= threshold && !self.loose.contains(bob, column) {
+            if column >= outlasting && !self.loose.contains(bob, column) {
                 lost.unset(column);
             }
         });
         lost
+    }
+
+    /// How many of the first columns outlast Bob on `bob`. It may be more than there are.
+    #[inline(always)]
+    pub(super) fn outlasting_columns(&self, bob: u32, outlast: &Outlast) -> usize {
+        outlast.threshold(bob).saturating_sub(self.first) as usize
     }
 
     /// Marks a state as lost, and returns whether that is news.
@@ -151,7 +157,9 @@ impl Band {
         let filled = sample.chunk_by(u32::eq).filter(|hits| hits.len() >= fill.div_ceil(step));
         let filled = board.budget.collect(filled.map(|hits| hits[0]))?;
         if filled.is_empty() {
-            self.rebuild_loose(self.loose.len() * 3 / 2 + extra.max(64), board)
+            let capacity = self.loose.len() * 3 / 2 + extra.max(64);
+            // Emptier buckets overflow less often, which is worth the memory if there is plenty.
+            self.rebuild_loose(if board.is_roomy { capacity * 3 / 2 } else { capacity }, board)
         } else {
             self.add_tiles(&filled, board)
         }
@@ -216,7 +224,7 @@ impl Band {
         self.tiles.push([Row::EMPTY; BLOCK])?;
         let mut prefix = (0, Row::EMPTY);
         for bob in first_bob.max(outlast.endless)..first_bob + BLOCK as u32 {
-            let columns = outlast.threshold(bob).saturating_sub(self.first) as usize;
+            let columns = self.outlasting_columns(bob, outlast);
             if columns != prefix.0 {
                 prefix = (columns, Row::prefix(columns));
             }
@@ -244,7 +252,7 @@ impl Band {
         let in_order = (0..if self.full { self.blocks as u32 } else { 0 }).map(|block| [block; 2]);
         for [block, slot] in in_order.chain(self.directory()) {
             for (bob, &row) in (block * BLOCK as u32..).zip(&self.tiles[slot as usize]) {
-                let outlasted = outlast.threshold(bob).saturating_sub(self.first) as usize;
+                let outlasted = self.outlasting_columns(bob, outlast);
                 row.for_each(|column| counts[column] = counts[column].wrapping_add(1));
                 counts.iter_mut().take(outlasted).for_each(|count| *count = count.wrapping_sub(1));
             }

@@ -114,7 +114,7 @@ pub(super) struct Part {
     band: usize,
     pub(super) columns: Columns,
     /// Sorted by column. If column `c` has any, they are `starts[c]..starts[c + 1]`.
-    pub(super) runs: List<Run>,
+    runs: List<Run>,
     starts: List<u32>,
     load: Load,
 }

@@ -151,7 +151,6 @@ fn sweep<const RING: usize>(
     seed(board, ring[RING - 2])?;
     ring[0].diagonal = true;
 
-    let trace = std::env::var("TRACE").ok().map(|_| std::time::Instant::now()); //TRACE
     let thin = board.tuning.thin_arrivals(board.graph);
     observer.begin(board)?;
     let mut flow = observer.level(0, ring[RING - 2], board)?;
@@ -174,21 +173,6 @@ fn sweep<const RING: usize>(
             }
             crew.wide_level(board, &mut bands, frontier, next)?;
         }
-        if let Some(t) = trace {
-            eprintln!(
-                "L{level} {:?} states {} arr {} words {} edges {} parts {} runs {} full {} tiles {} loose {}",
-                t.elapsed(),
-                frontier.load.states,
-                frontier.load.arrivals,
-                frontier.load.words,
-                frontier.load.edges,
-                frontier.parts.len(),
-                frontier.parts.iter().map(|p| p.runs.len()).sum::<usize>(),
-                bands.iter().filter(|b| b.full).count(),
-                bands.iter().map(|b| b.tiles.len()).sum::<usize>(),
-                bands.iter().map(|b| b.loose.len()).sum::<usize>()
-            );
-        } //TRACE
         frontier.clear();
         (level, trapped) = (level + 1, trapped + next.load.states);
         flow = observer.level(level, next, board)?;

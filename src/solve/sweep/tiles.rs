@@ -26,6 +26,9 @@ pub(super) struct Marks {
     /// For each block, its vertices that have a changed successor; and the blocks that have any.
     bobs: List<u64>,
     blocks: List<u32>,
+    /// For each block, its vertices that have a loose state; only while `knows_loose` is set.
+    loose: List<u64>,
+    knows_loose: bool,
 }
 
 impl Marks {
@@ -35,6 +38,8 @@ impl Marks {
             news: budget.list(),
             bobs: budget.list(),
             blocks: budget.list(),
+            loose: budget.list(),
+            knows_loose: false,
         }
     }
 }
@@ -60,6 +65,16 @@ impl Kernel for TileStep<'_> {
         } else {
             self.mark()?;
         }
+        // A row without a tile costs a probe for each column, unless it is known to be empty.
+        if !self.band.full && self.band.loose.len() <= self.marks.blocks.len() * COLUMNS / 2 {
+            self.marks.loose.resize(self.board.blocks(), 0)?;
+            let loose = &mut *self.marks.loose;
+            self.band
+                .loose
+                .iter()
+                .for_each(|(bob, _)| loose[bob as usize / BLOCK] |= 1 << (bob as usize % BLOCK));
+            self.marks.knows_loose = true;
+        }
         for index in 0..self.marks.blocks.len() {
             let block = self.marks.blocks[index];
             let bobs = std::mem::take(&mut self.marks.bobs[block as usize]);
@@ -67,6 +82,9 @@ impl Kernel for TileStep<'_> {
         }
         for &block in self.gathered.blocks.iter() {
             self.marks.news[self.gathered.slot(block, self.band)] = [Row::EMPTY; 2];
+        }
+        if std::mem::take(&mut self.marks.knows_loose) {
+            self.band.loose.iter().for_each(|(bob, _)| self.marks.loose[bob as usize / BLOCK] = 0);
         }
         self.marks.changed.clear();
         self.marks.blocks.clear();
@@ -248,10 +266,17 @@ impl TileStep<'_> {
                 break;
             }
             let block = to / BLOCK as u32;
-            if self.gathered.slots[block as usize] == NO_SLOT && !self.band.is_outlasted(block) {
-                columns =
-                    self.band.lost_without_tile(to, Row::of(columns), &self.board.outlast).load();
+            if self.gathered.slots[block as usize] != NO_SLOT || self.band.is_outlasted(block) {
+                continue;
             }
+            let (marks, outlast) = (&*self.marks, &self.board.outlast);
+            columns = if marks.knows_loose
+                && marks.loose[block as usize] >> (to as usize % BLOCK) & 1 == 0
+            {
+                columns & Row::prefix(self.band.outlasting_columns(to, outlast)).load()
+            } else {
+                self.band.lost_without_tile(to, Row::of(columns), outlast).load()
+            };
         }
         columns
     }
