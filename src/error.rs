@@ -25,7 +25,7 @@ pub enum Error {
         limit: u64,
     },
     /// The job would pass the memory limit, or the system refused an allocation.
-    #[error("out of memory: needs at least {}, {}", Bytes(*needed), shortage(*limit))]
+    #[error("out of memory: {}", shortage(*needed, *limit))]
     OutOfMemory {
         /// Bytes in use plus the request that failed. The whole job may need more.
         needed: u64,
@@ -40,9 +40,11 @@ pub enum Error {
     Cancelled,
 }
 
-fn shortage(limit: Option<u64>) -> String {
-    match limit {
-        Some(limit) => format!("over the limit of {}", Bytes(limit)),
-        None => "which the system refused".to_owned(),
+fn shortage(needed: u64, limit: Option<u64>) -> String {
+    let needed = Bytes(needed).to_string();
+    match limit.map(|limit| Bytes(limit).to_string()) {
+        Some(limit) if limit == needed => format!("needs to go over the limit of {limit}"),
+        Some(limit) => format!("needs at least {needed}, over the limit of {limit}"),
+        None => format!("needs at least {needed}, which the system refused"),
     }
 }

@@ -104,6 +104,7 @@ struct Feed<'s, 'a> {
     source: &'s mut Source<'a>,
     error: Option<ReadError>,
     bytes_in_row: usize,
+    has_ended: bool,
 }
 
 impl io::Read for Feed<'_, '_> {
@@ -115,7 +116,7 @@ impl io::Read for Feed<'_, '_> {
             self.error = Some(error);
             io::ErrorKind::Other
         })?;
-        self.bytes_in_row += count;
+        (self.bytes_in_row, self.has_ended) = (self.bytes_in_row + count, count == 0);
         Ok(count)
     }
 }
@@ -128,7 +129,7 @@ struct Rows<'s, 'a> {
 impl<'s, 'a> Rows<'s, 'a> {
     fn new(source: &'s mut Source<'a>, delimiter: u8) -> Self {
         let lines_before = source.lines_read();
-        let feed = Feed { source, error: None, bytes_in_row: 0 };
+        let feed = Feed { source, error: None, bytes_in_row: 0, has_ended: false };
         let parser = ReaderBuilder::new()
             .delimiter(delimiter)
             .has_headers(false)
@@ -145,7 +146,7 @@ impl<'s, 'a> Rows<'s, 'a> {
             match self.parser.read_byte_record(&mut row.record) {
                 Ok(false) => return Ok(false),
                 // Every line has an end, so only an open quote can run into the end of the input.
-                Ok(true) if self.parser.is_done() => {
+                Ok(true) if self.parser.get_ref().has_ended => {
                     return Err(ReadError::expected(start, "a closing quote", END_OF_INPUT));
                 }
                 Ok(true) => row.line = self.lines_before + self.parser.position().line() - 1,
@@ -193,7 +194,9 @@ impl<'r> Layout<'r> {
         };
         let is_header = |&(index, _): &(usize, _)| {
             // Below rows that could be edges, only the plainest header counts, and no repeated one.
-            index == first || first > 0 || rows[first].len() != rows[index].len()
+            let could_be_edge =
+                rows[first].len() == rows[index].len() && !rows[first].contains(&&[][..]);
+            index == first || first > 0 || !could_be_edge
         };
         if let Some((index, ends)) =
             (first..rows.len().min(delimiter::TITLE_LINES)).find_map(titled).filter(is_header)

@@ -110,20 +110,21 @@ pub(super) fn is_edge_list(text: &[u8], delimiter: u8) -> Option<bool> {
     let has_attributes = |row: &[&[u8]]| words(row[0]).nth(2).is_some_and(|word| word[0] == b'{');
     let two_numbers =
         |row: &[&[u8]]| words(row[0]).take(2).filter(|word| is_number(word)).count() == 2;
-    let numeric = |row: &[&[u8]]| row.iter().take(2).all(|cell| words(cell).all(is_number));
+    let numeric = |row: &[&[u8]]| row.iter().take(2).all(|cell| words(cell).all(is_decimal));
     if rows.iter().any(|row| has_attributes(row))
         || all(&two_numbers)
         || delimiter == b'\t' && all(&numeric)
     {
         return Some(true);
     }
-    let split_weight = |row: &[&[u8]]| {
-        let weight = if delimiter == b',' {
-            words(row[0]).nth(2)
-        } else {
-            words(row[0]).nth(1).and(row.get(1).copied())
-        };
-        row.len() == 2 && weight.is_some_and(is_decimal) && is_decimal(row[1])
+    // `a b 0,5`, `a b<tab>0.5` and `a<tab>b 0.5` are edges with a weight, or names with spaces.
+    let ends_in_a_weight = |row: &[&[u8]]| {
+        let [first, second] = row else { return false };
+        let parts: Vec<_> = words(first).chain(words(second)).take(5).collect();
+        let count = if delimiter == b',' && words(first).count() == 3 { 4 } else { 3 };
+        parts.len() == count
+            && parts[2..].iter().all(|part| is_decimal(part))
+            && (delimiter == b'\t' || count == 4)
     };
-    (!all(&split_weight)).then_some(false)
+    (!all(&ends_in_a_weight)).then_some(false)
 }

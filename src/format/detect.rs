@@ -29,6 +29,10 @@ pub(super) fn detect(text: &[u8], line: u64) -> Result<Format> {
     if lines().take_while(|line| edges::is_comment(line)).any(mtx::is_banner) {
         return Ok(Format::Mtx);
     }
+    // So that a damaged banner is reported, and the file is not taken for an edge list.
+    if lines().next().is_some_and(|first| memchr::memmem::find(first, b"%MatrixMarket").is_some()) {
+        return Ok(Format::Mtx);
+    }
     if is_dimacs(lines(), line)? {
         return Ok(Format::Dimacs);
     }

@@ -10,7 +10,7 @@ use super::error::{END_OF_INPUT, ReadError, Result, quote};
 use super::header;
 use super::names::{FIRST_TEXT, Interner, small_number};
 use super::source::Source;
-use super::words::words;
+use super::words::{number, words};
 use crate::graph::Edge;
 use crate::memory::{Budget, List};
 
@@ -42,7 +42,8 @@ pub(super) fn read(source: &mut Source, options: &ReadOptions) -> Result<Case> {
     }
     let mut notes = Vec::new();
     let (has_header, swapped) = take_header(source, options.header, &mut notes)?;
-    let first_line = source.peek_line()?.map_or(0, |(line, _)| line);
+    let first = source.peek_line()?.map(|(line, text)| (line, words(text).nth(2).and_then(number)));
+    let (first_line, third_column) = first.unwrap_or_default();
 
     let (mut edges, mut interner) =
         (source.budget().list::<Edge>(), Interner::new(source.budget()));
@@ -52,6 +53,11 @@ pub(super) fn read(source: &mut Source, options: &ReadOptions) -> Result<Case> {
     }
     if edges.is_empty() {
         return Err(ReadError::expected(source.last_line(), "an edge", END_OF_INPUT));
+    }
+    if detected && is_matrix(&edges, third_column) {
+        let readings = "ambiguous input: either it is a matrix under its size (add the Matrix Market \
+                        banner, for --format mtx), or it is an edge list (--format edges)";
+        return Err(ReadError::ambiguous(first_line, readings));
     }
     if detected && !commented && !has_header {
         notes.extend(rule_out_counts(&edges, first_line)?);
@@ -185,13 +191,24 @@ fn next_word(text: &[u8], at: usize) -> Range<usize> {
     start..start + text[start..].iter().take_while(|byte| !byte.is_ascii_whitespace()).count()
 }
 
+/// Whether the first line reads `n n m`, and m pairs up to n follow.
+fn is_matrix(pairs: &[Edge], third_column: Option<u32>) -> bool {
+    let ([rows, columns], rest) = (pairs[0], &pairs[1..]);
+    rows == columns
+        && !rest.is_empty()
+        && third_column == Some(rest.len() as u32)
+        && fits(rest, rows)
+}
+
+fn fits(pairs: &[Edge], vertices: u32) -> bool {
+    vertices < FIRST_TEXT && pairs.as_flattened().iter().all(|&id| id <= vertices)
+}
+
 /// Fails if the pairs also read as contest cases, each under a line `n m`. Returns a note if they
 /// look like one case with a wrong count.
 fn rule_out_counts(pairs: &[Edge], line: u64) -> Result<Option<String>> {
     let [n, m] = pairs[0];
     let as_edges = "or it is an edge list (--format edges)";
-    let fits =
-        |pairs: &[Edge], n: u32| n < FIRST_TEXT && pairs.as_flattened().iter().all(|&id| id <= n);
     let are_cases = |mut rest: &[Edge]| loop {
         let [[n, m], below @ ..] = rest else { return true };
         match below.split_at_checked(*m as usize + 1) {

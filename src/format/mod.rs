@@ -26,6 +26,8 @@ mod graph6;
 mod header;
 mod mtx;
 mod names;
+#[cfg(test)]
+mod properties;
 mod queries;
 mod scanner;
 mod source;
@@ -214,6 +216,7 @@ impl Iterator for Reader<'_> {
         match &mut item {
             Some(Ok(case)) => {
                 case.number = self.cases;
+                case.notes.extend(case.names.lookalike_note());
                 case.apply(&self.options);
             }
             _ => self.parser = Parser::Done,

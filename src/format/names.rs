@@ -21,8 +21,8 @@ use crate::{Error, Graph, Vertex};
 /// The longest name, in bytes.
 const MAX_NAME: usize = 4096;
 
-/// Ids from here on are interned names. The set of the numbers below it takes 16 MiB at most.
-pub(super) const FIRST_TEXT: u32 = 1 << 27;
+/// Ids from here on are interned names. It leaves room for as many as a graph can have.
+pub(super) const FIRST_TEXT: u32 = 1 << 31;
 
 /// The names of a graph's vertices.
 #[derive(Debug)]
@@ -93,6 +93,22 @@ impl Names {
         }
     }
 
+    /// A note if two names are the same number, as when a spreadsheet made `7.0` of one column.
+    pub(super) fn lookalike_note(&self) -> Option<String> {
+        /// If there are such names, they come early.
+        const SAMPLE: usize = 1000;
+        let Kind::Listed { numbers, texts } = &self.0 else { return None };
+        (0..texts.len().min(SAMPLE) as u32).map(|index| texts.text(index)).find_map(|text| {
+            let value = str::from_utf8(text).ok()?.parse::<f64>().ok()?;
+            let twin = Some(value as u32)
+                .filter(|&id| f64::from(id) == value && numbers.binary_search(&id).is_ok())?;
+            Some(format!(
+                "names are text, so {} and \"{twin}\" are different vertices",
+                quote(text)
+            ))
+        })
+    }
+
     pub(super) fn find(&self, name: &[u8]) -> Option<Vertex> {
         let place = match (&self.0, small_number(name)) {
             (Kind::Numbered { first, count }, _) => {
@@ -117,12 +133,11 @@ pub(super) fn small_number(name: &[u8]) -> Option<u32> {
 fn utf8(name: &[u8]) -> Cow<'_, [u8]> {
     match str::from_utf8(name) {
         Ok(_) => name.into(),
-        Err(_) => encoding_rs::WINDOWS_1252
-            .decode_without_bom_handling(name)
-            .0
-            .into_owned()
-            .into_bytes()
-            .into(),
+        Err(_) => {
+            let text = encoding_rs::WINDOWS_1252.decode_without_bom_handling(name).0;
+            // A byte that was part of a UTF-8 character may only now turn out to be a no-break space.
+            text.replace('\u{a0}', " ").trim_ascii().as_bytes().to_vec().into()
+        }
     }
 }
 
@@ -214,29 +229,51 @@ impl Interner {
 
     /// Replaces the ids in `edges` by vertices.
     pub(super) fn finish(self, edges: &mut [Edge]) -> Result<Names> {
-        /// Ids in one task.
-        const PIECE: usize = 1 << 15;
-        let budget = self.arena.budget();
-        let ids = edges.as_flattened_mut();
-        let numeric = || ids.iter().filter(|&&id| id < FIRST_TEXT).map(|&id| id as usize);
-        // For every 64 numbers: those that occur, and how many occur before them.
-        let mut seen = budget.zeroed::<[u64; 2]>(numeric().max().map_or(0, |id| id / 64 + 1))?;
-        numeric().for_each(|id| seen[id / 64][0] |= 1 << (id % 64));
-        let mut numbers = budget.list();
-        for (index, [word, before]) in
-            seen.iter_mut().enumerate().filter(|(_, entry)| entry[0] != 0)
-        {
-            *before = numbers.len() as u64;
-            ones(*word).try_for_each(|bit| numbers.push((index * 64 + bit) as u32))?;
-        }
-        ids.par_iter_mut().with_min_len(PIECE).for_each(|id| {
-            *id = match seen.get(*id as usize / 64) {
-                Some(&[word, before]) => {
-                    before as u32 + (word & low_bits(*id as usize % 64)).count_ones()
-                }
-                None => numbers.len() as u32 + (*id - FIRST_TEXT),
-            };
-        });
+        let (ids, budget) = (edges.as_flattened_mut(), self.arena.budget());
+        let end = ids.iter().filter(|&&id| id < FIRST_TEXT).max().map_or(0, |&id| id as usize + 1);
+        let numbers = if end / 64 <= ids.len() {
+            rank_by_bits(ids, end, budget)
+        } else {
+            rank_by_sorting(ids, budget)
+        }?;
         Ok(Names(Kind::Listed { numbers, texts: Box::new(self) }))
     }
+}
+
+/// Replaces each number by its `rank` among the `count` that occur, and puts the names after them.
+fn renumber(ids: &mut [u32], count: usize, rank: impl Fn(u32) -> usize + Sync) {
+    /// Ids in one task.
+    const PIECE: usize = 1 << 15;
+    ids.par_iter_mut().with_min_len(PIECE).for_each(|id| {
+        *id = id.checked_sub(FIRST_TEXT).map_or_else(|| rank(*id), |text| count + text as usize)
+            as u32;
+    });
+}
+
+/// For numbers below `end` that lie close enough for a set of bits. Returns them in ascending order.
+fn rank_by_bits(ids: &mut [u32], end: usize, budget: &Budget) -> Result<List<u32>, Error> {
+    // For every 64 numbers: those that occur, and how many occur before them.
+    let mut seen = budget.zeroed::<[u64; 2]>(end.div_ceil(64))?;
+    ids.iter()
+        .filter(|&&id| id < FIRST_TEXT)
+        .for_each(|&id| seen[id as usize / 64][0] |= 1 << (id % 64));
+    let mut numbers = budget.list();
+    for (index, [word, before]) in seen.iter_mut().enumerate() {
+        *before = numbers.len() as u64;
+        ones(*word).try_for_each(|bit| numbers.push((index * 64 + bit) as u32))?;
+    }
+    renumber(ids, numbers.len(), |id| {
+        let [word, before] = seen[id as usize / 64];
+        before as usize + (word & low_bits(id as usize % 64)).count_ones() as usize
+    });
+    Ok(numbers)
+}
+
+/// For a few numbers that lie far apart.
+fn rank_by_sorting(ids: &mut [u32], budget: &Budget) -> Result<List<u32>, Error> {
+    let mut numbers = budget.collect(ids.iter().copied().filter(|&id| id < FIRST_TEXT))?;
+    numbers.sort_unstable();
+    numbers.dedup();
+    renumber(ids, numbers.len(), |id| numbers.partition_point(|&number| number < id));
+    Ok(numbers)
 }

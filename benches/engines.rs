@@ -1,0 +1,93 @@
+//! Criterion benchmarks: the engines side by side, thread counts, and parsing. Each asserts its answer.
+
+mod support;
+
+use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
+use pursuit::format::{ReadOptions, Reader};
+use pursuit::generate::Family;
+use pursuit::{Engine, Graph, Options, Player, check, solve};
+
+fn graph(family: Family, vertices: u32) -> Graph {
+    support::case(family, vertices).graph().unwrap()
+}
+
+fn counts(graph: &Graph, options: &Options) -> [u64; 2] {
+    let solution = solve(graph, options).unwrap();
+    [Player::Bob, Player::Alice].map(|turn| solution.lost_count(turn))
+}
+
+/// `path` and `clock` are the sweep's worst cases: thousands and millions of thin levels.
+fn engines(criterion: &mut Criterion) {
+    use Family::*;
+    for family in [Random, Dense, Dag, Rmat, King, Tree, CopWin, Path, Clock] {
+        let mut group = criterion.benchmark_group(format!("engines/{family}"));
+        for vertices in [100, 400, 1600] {
+            let graph = graph(family, vertices);
+            let expected = counts(&graph, &Options::new().engine(Engine::Queue));
+            // At the largest size, one run of the matrix engine takes many seconds.
+            for &engine in
+                Engine::ALL.iter().filter(|&&engine| engine != Engine::Matrix || vertices <= 400)
+            {
+                let options = Options::new().engine(engine);
+                group.bench_function(BenchmarkId::new(engine.name(), vertices), |bencher| {
+                    bencher.iter(|| assert_eq!(counts(&graph, &options), expected));
+                });
+            }
+        }
+    }
+}
+
+fn threads(criterion: &mut Criterion) {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    for (family, vertices) in
+        [(Family::Random, 200_000), (Family::King, 8100), (Family::Tree, 8000)]
+    {
+        let (graph, options) = (graph(family, vertices), Options::new());
+        check::verify(&solve(&graph, &options).unwrap(), &options).unwrap();
+        let expected = counts(&graph, &options);
+        let mut group = criterion.benchmark_group(format!("threads/{family}"));
+        for threads in (1..=cores).filter(|&threads| threads.is_power_of_two() || threads == cores)
+        {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            group.bench_function(BenchmarkId::from_parameter(threads), |bencher| {
+                bencher.iter(|| assert_eq!(pool.install(|| counts(&graph, &options)), expected));
+            });
+        }
+    }
+}
+
+fn parsing(criterion: &mut Criterion) {
+    let graph = graph(Family::Random, 200_000);
+    let (n, m) = (graph.vertex_count(), graph.edge_count());
+    let lines = |line: fn(u32, u32) -> String| {
+        graph.edges().map(|(from, to)| line(from.0 + 1, to.0 + 1)).collect::<String>()
+    };
+    let pairs = lines(|from, to| format!("{from} {to}\n"));
+    let files = [
+        ("contest", format!("1\n{n} {m}\n{pairs}1 2\n")),
+        ("contest-crlf", format!("1\n{n} {m}\n{pairs}1 2\n").replace('\n', "\r\n")),
+        ("edges", format!("# numbers\n{pairs}")),
+        ("edges-named", lines(|from, to| format!("v{from} v{to}\n"))),
+        ("csv", format!("source,target\n{}", pairs.replace(' ', ","))),
+        ("mtx", format!("%%MatrixMarket matrix coordinate pattern general\n{n} {n} {m}\n{pairs}")),
+        ("dimacs", format!("p sp {n} {m}\n{}", lines(|from, to| format!("a {from} {to} 1\n")))),
+    ];
+    let mut group = criterion.benchmark_group("parsing");
+    for (name, text) in files {
+        group.throughput(Throughput::Bytes(text.len() as u64)).bench_function(name, |bencher| {
+            bencher.iter(|| {
+                let case =
+                    Reader::new(text.as_bytes(), ReadOptions::new()).unwrap().next().unwrap();
+                assert_eq!(case.unwrap().build().unwrap().graph.edge_count(), m);
+            });
+        });
+    }
+}
+
+fn settings() -> Criterion {
+    let second = std::time::Duration::from_secs(1);
+    Criterion::default().sample_size(10).warm_up_time(second / 4).measurement_time(second)
+}
+
+criterion_group!(name = benches; config = settings(); targets = engines, threads, parsing);
+criterion_main!(benches);

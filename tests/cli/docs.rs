@@ -1,0 +1,30 @@
+//! The terminal sessions in the README and the manual print what they show.
+
+use crate::shell;
+
+/// Runs the `console` blocks of a page in one folder. A line `...` stands for the rest of an output.
+fn check(page: &str) {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::copy(crate::stress::planted(), folder.path().join("solution")).unwrap();
+    let blocks = page.split("```console\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let sessions: String = blocks.collect();
+    let steps: Vec<_> = sessions.strip_prefix("$ ").unwrap().split("\n$ ").collect();
+    for step in steps {
+        let (command, expected) = step.split_once('\n').unwrap_or((step, ""));
+        let found = shell(&format!("exec 2>&1; {command}"), folder.path()).out;
+        match expected.trim_end().strip_suffix("...") {
+            Some(start) => assert!(found.starts_with(start), "{command}\n{found}"),
+            None => assert_eq!(found.trim_end(), expected.trim_end(), "{command}"),
+        }
+    }
+}
+
+#[test]
+fn the_readme() {
+    check(include_str!("../../README.md"));
+}
+
+#[test]
+fn the_guide_to_stress_testing() {
+    check(include_str!("../../docs/stress-testing.md"));
+}

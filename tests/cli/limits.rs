@@ -1,0 +1,68 @@
+//! Short memory, a full disk and a closed pipe.
+
+use crate::{generate, pursuit, shell};
+
+#[test]
+fn the_memory_limit_covers_every_command() {
+    let tree = generate("tree -n 30000 --allow-pass --seed 1").ok();
+    for command in ["solve", "explain", "copwin", "compare"] {
+        pursuit(&format!("{command} --memory-limit 20M"), &tree)
+            .fails(3, "over the limit of 20.0 MiB; raise --memory-limit");
+    }
+    pursuit("--engine matrix --memory-limit 1G", &tree).fails(3, "needs at least 4.4 GiB");
+    let sparse = generate("random -n 100000 --degree 1.5 --seed 1").ok();
+    pursuit("--memory-limit 48M", &sparse).ok();
+    pursuit("--memory-limit 48M --verify", &sparse).fails(3, "--verify: out of memory");
+}
+
+#[test]
+fn small_cases_take_turns_when_they_do_not_fit_side_by_side() {
+    let input = generate("random -n 1000 --cases 8 --seed 1").ok();
+    assert_eq!(
+        pursuit("--engine queue --threads 8 --memory-limit 12M", &input).ok(),
+        pursuit("", &input).ok()
+    );
+}
+
+#[test]
+fn a_limit_on_the_address_space_is_an_error_and_no_abort() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = "pursuit-gen tree -n 100000 --allow-pass --seed 1 -o tree.in && ulimit -v 250000 && pursuit tree.in --threads 2";
+    shell(script, folder.path()).fails(3, "out of memory");
+}
+
+#[test]
+fn a_header_allocates_nothing_on_its_word() {
+    let headers = [
+        ("4000000000\\n2 0\\n1 2", 2),
+        ("1\\n400000000 4000000000\\n1 2", 2),
+        ("1\\n500000000 0\\n1 2", 3),
+        ("p edge 5 4000000000\\ne 1 2", 2),
+        ("~~?Z????", 2),
+    ];
+    for (header, code) in headers {
+        let script = format!("ulimit -v 2000000 && printf '{header}' | pursuit --threads 2");
+        shell(&script, ".".as_ref()).fails(code, "pursuit: standard input: ");
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_either_program_quietly() {
+    let many = "pursuit-gen random -n 5 --cases 200000 --seed 1";
+    for producer in [many.to_owned(), format!("{many} | pursuit --json")] {
+        let ran = shell(&format!("{{ {producer}; echo $? >&2; }} | head -1"), ".".as_ref());
+        assert_eq!((ran.out.lines().count(), &*ran.err), (1, "0\n"));
+    }
+}
+
+#[test]
+fn a_full_disk_is_an_error() {
+    for script in ["pursuit-gen path -n 9 --seed 1 -o /dev/full", "echo 1 2 | pursuit > /dev/full"]
+    {
+        shell(script, ".".as_ref()).fails(3, "No space left");
+    }
+    let folder = tempfile::tempdir().unwrap();
+    shell("trap '' XFSZ; ulimit -f 8; pursuit-gen path -n 9000 --seed 1 -o big.in", folder.path())
+        .fails(3, "big.in: cannot write");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}

@@ -1,0 +1,79 @@
+//! Both programs, as processes.
+
+#[cfg(unix)]
+mod docs;
+mod generator;
+#[cfg(target_os = "linux")]
+mod limits;
+mod questions;
+mod solve;
+#[cfg(unix)]
+mod stress;
+
+use assert_cmd::Command;
+use serde_json::Value;
+
+const PURSUIT: &str = env!("CARGO_BIN_EXE_pursuit");
+const GENERATOR: &str = env!("CARGO_BIN_EXE_pursuit-gen");
+
+#[derive(Debug)]
+struct Ran {
+    code: i32,
+    out: String,
+    err: String,
+}
+
+impl Ran {
+    fn of(command: &mut Command) -> Self {
+        let output = command.timeout(std::time::Duration::from_secs(300)).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            code: output.status.code().unwrap_or(-1),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
+    }
+
+    /// The output of a run that must have gone well, in silence.
+    #[track_caller]
+    fn ok(self) -> String {
+        assert!(self.code == 0 && self.err.is_empty(), "{self:?}");
+        self.out
+    }
+
+    #[track_caller]
+    fn json(self) -> Vec<Value> {
+        self.ok().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    #[track_caller]
+    fn fails(&self, code: i32, message: &str) {
+        assert!(self.code == code && self.err.contains(message), "{self:?}");
+    }
+}
+
+fn pursuit(arguments: &str, input: impl AsRef<[u8]>) -> Ran {
+    Ran::of(Command::new(PURSUIT).args(arguments.split_whitespace()).write_stdin(input.as_ref()))
+}
+
+fn generate(arguments: &str) -> Ran {
+    Ran::of(Command::new(GENERATOR).args(arguments.split_whitespace()))
+}
+
+/// Runs a script in `folder`, with both programs on the path.
+#[cfg(unix)]
+fn shell(script: &str, folder: &std::path::Path) -> Ran {
+    let programs = std::path::Path::new(PURSUIT).parent().unwrap();
+    let path = format!("{}:{}", programs.display(), std::env::var("PATH").unwrap());
+    Ran::of(Command::new("sh").args(["-c", script]).env("PATH", path).current_dir(folder))
+}
+
+#[test]
+fn both_programs_describe_themselves() {
+    for run in [|arguments| pursuit(arguments, ""), generate] {
+        assert!(run("--version").ok().contains(env!("CARGO_PKG_VERSION")));
+        assert!(run("--help").ok().contains("Examples:"));
+        assert!(run("completions bash").ok().contains("--memory-limit"));
+        run("--no-such-flag").fails(2, "--no-such-flag");
+    }
+}

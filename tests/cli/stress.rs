@@ -1,0 +1,123 @@
+//! `pursuit stress` on programs with planted mistakes, and on programs that misbehave.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use crate::{Ran, pursuit, shell};
+
+/// `tests/support/planted.rs`, compiled once.
+pub fn planted() -> &'static Path {
+    static PROGRAM: OnceLock<PathBuf> = OnceLock::new();
+    PROGRAM.get_or_init(|| {
+        let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join("planted");
+        let mut rustc =
+            std::process::Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
+        assert!(
+            rustc
+                .args(["-O", "--edition=2024", "tests/support/planted.rs", "-o"])
+                .arg(&program)
+                .status()
+                .unwrap()
+                .success()
+        );
+        program
+    })
+}
+
+fn stress(arguments: &str, folder: &Path) -> Ran {
+    shell(&format!("pursuit stress --seed 1 --cases 1000 --out out {arguments}"), folder)
+}
+
+#[test]
+fn a_right_solution_passes() {
+    let folder = tempfile::tempdir().unwrap();
+    let summary = stress(&format!("--timeout 60 -- '{}'", planted().display()), folder.path()).ok();
+    assert!(
+        summary.starts_with("Passed 1,000 cases")
+            && summary.contains("100 vertices, 9,900 edges, a game of 4,801 plies"),
+        "{summary}"
+    );
+    assert!(!folder.path().join("out").exists());
+}
+
+#[test]
+fn planted_mistakes_are_found_and_shrunk() {
+    // With the most cases, vertices and edges that may be left.
+    let mistakes = [
+        ("stuck-bob-survives", "wrong answer", [1, 2, 0]),
+        ("both-stuck-is-a-win", "wrong answer", [1, 2, 0]),
+        ("stepping-on-alice-is-safe", "wrong answer", [1, 2, 1]),
+        ("alice-moves-first", "wrong answer", [1, 3, 2]),
+        ("stale-edges", "wrong answer", [2, 7, 2]),
+        ("depth-limit", "wrong answer", [1, 16, 17]),
+        ("small-array", "crash", [1, 100, 0]),
+        ("counts-from-zero", "malformed output", [1, 2, 0]),
+    ];
+    for (mistake, verdict, most) in mistakes {
+        let folder = tempfile::tempdir().unwrap();
+        stress(&format!("--timeout 60 -- '{}' {mistake}", planted().display()), folder.path())
+            .fails(1, verdict);
+        let [input, answers] = ["in", "ans"].map(|kind| {
+            std::fs::read_to_string(folder.path().join(format!("out/failure.{kind}"))).unwrap()
+        });
+        assert_eq!(pursuit("--engine matrix", &input).ok(), answers);
+        let reports = pursuit("--json", &input).json();
+        let sum = |key| reports.iter().map(|report| report[key].as_u64().unwrap()).sum();
+        let size = [reports.len() as u64, sum("vertices"), sum("edges")];
+        assert!(size.iter().zip(most).all(|(&size, most)| size <= most), "{mistake}:\n{input}");
+        // Legal: no edge is listed twice, and no edge or start has equal ends.
+        assert_eq!(input.lines().count() as u64, 1 + 2 * size[0] + size[2]);
+        assert!(
+            size[0] > 1
+                || input
+                    .lines()
+                    .skip(2)
+                    .all(|line| line.split_once(' ').is_some_and(|(one, other)| one != other))
+        );
+    }
+}
+
+#[test]
+fn the_printed_command_repeats_the_failure_and_keeps_the_earlier_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let first = stress("-- sh -c 'echo \"it'\\''s $0\"; exit 3'", folder.path());
+    let command = first.out.lines().find_map(|line| line.strip_prefix("Repeat:")).unwrap();
+    let second = shell(command, folder.path());
+    second.fails(1, "crash");
+    assert!(
+        second.out.contains("exit status: 3") && second.out.contains("failure-1.in"),
+        "{second:?}"
+    );
+    assert_eq!(folder.path().join("out").read_dir().unwrap().count(), 4);
+}
+
+#[test]
+fn unruly_programs_get_their_own_verdicts() {
+    let folder = tempfile::tempdir().unwrap();
+    stress("--timeout 60 -- yes", folder.path()).fails(1, "malformed output");
+    stress("--timeout 60 -- true", folder.path()).fails(1, "malformed output");
+    stress("--timeout 0.2 -- sh -c 'yes >&2'", folder.path()).fails(1, "timeout");
+    stress("-- ./no-such-program", folder.path()).fails(2, "cannot run");
+}
+
+/// The grandchild holds a pipe open, so the script ends only if the whole group was killed.
+#[test]
+fn a_timeout_or_a_signal_kills_the_whole_group() {
+    let folder = tempfile::tempdir().unwrap();
+    let program = "sh -c 'sleep 9999 & touch started; wait'";
+    let timeout = format!("pursuit stress --seed 1 --timeout 0.2 -- {program} 3>&1 | cat");
+    assert!(shell(&timeout, folder.path()).out.contains("timeout: still running"));
+    let signal = format!(
+        "rm -f started; {{ pursuit stress --seed 1 --timeout 9999 -- {program} 3>&1 & until [ -e started ]; do sleep 0.05; done; kill $!; wait $!; echo $?; }} | cat"
+    );
+    assert_eq!(shell(&signal, folder.path()).ok(), "130\n");
+}
+
+#[test]
+fn without_a_command_the_engines_are_compared() {
+    assert!(
+        pursuit("stress --seed 1 --cases 300 --max-n 150", "")
+            .ok()
+            .starts_with("No difference in 300 cases")
+    );
+}

@@ -1,0 +1,212 @@
+//! What each reader makes of ordinary, odd and bad files.
+
+use pursuit::format::{Format, Queries, ReadError, ReadOptions, Reader};
+
+/// The format, then the edges of each graph by name.
+fn read(text: impl AsRef<[u8]>, options: ReadOptions) -> Result<String, ReadError> {
+    let reader = Reader::new(text.as_ref(), options)?;
+    let mut shown = reader.format().to_string();
+    for case in reader {
+        let instance = case?.build()?;
+        let name = |vertex| instance.names.name(vertex);
+        shown += ":";
+        shown.extend(
+            instance.graph.edges().map(|(from, to)| format!(" {}>{}", name(from), name(to))),
+        );
+    }
+    Ok(shown)
+}
+
+#[test]
+fn formats_are_found_from_the_content() {
+    let files = [
+        ("2\n2 1\n1 2\n1 2\n1 0 1 1", "contest: 1>2:"),
+        ("1 2\n2 3\n3 1\n", "edges: 1>2 2>3 3>1"),
+        ("# Undirected graph\n7 007\n", "edges: 7>007 007>7"),
+        ("% sym unweighted\n% 1 2 2\n10  20\t1.5 99\n", "edges: 10>20 20>10"),
+        ("4294967297 1\n", "edges: 4294967297>1"),
+        ("c d\np q {'weight': 1, 'x': 2}\n", "edges: c>d p>q"),
+        ("2000000000\t7  0.5\n", "edges: 2000000000>7"),
+        ("1 2 0,5\n2 3 1,5\n", "edges: 1>2 2>3"),
+        ("target source\na b\n", "edges: b>a"),
+        ("1,2\n2,3\n", "csv: 1>2 2>3"),
+        ("New York\tBoston\n", "csv: New York>Boston"),
+        ("a;b;0,5\nb;c;1,5\n", "csv: a>b b>c"),
+        ("#rust,#go\n#go,#c\n", "csv: #rust>#go #go>#c"),
+        ("a, \"b c\"\n\"x \"\"y\"\"\",a\n", "csv: a>b c x \"y\">a"),
+        ("Roads\n,,\nId,TARGET,source\n0,b,a\nId,TARGET,source\n,,\n", "csv: a>b"),
+        ("Source,Target,Type\na,b,Undirected\nb,c,Directed\n", "csv: a>b b>a b>c"),
+        ("Ends,,Cost\nfrom,to,km\na,b,1\n", "csv: a>b"),
+        ("sep=|\nfrom|to\na|b\n", "csv: a>b"),
+        ("person,friend\n1,2\n", "csv: 1>2"),
+        ("person,friend,years\nann,bo,3\n", "csv: ann>bo"),
+        ("node1,node2\nnode2,node3\n", "csv: node1>node2 node2>node3"),
+        ("a,b\nfrom,to\n", "csv: a>b from>to"),
+        (
+            "%%matrixmarket MATRIX Coordinate Complex Hermitian\n2 2 2\n2 1 0 0\n1 1 1 0\n",
+            "mtx: 1>1 1>2 2>1",
+        ),
+        ("c\np sp 2 1\nc between\na 1 2 -4\n", "dimacs: 1>2"),
+        ("p col 2 1\nn 1 5\ne 1 2\n", "dimacs: 1>2 2>1"),
+        // These three are the examples of the format's own description.
+        ("DQc\n", "graph6: 0>2 0>4 1>3 2>0 3>1 3>4 4>0 4>3"),
+        (">>sparse6<<:Fa@x^\n", "graph6: 0>1 0>2 1>0 1>2 2>0 2>1 5>6 6>5"),
+        ("&DI?AO?\n", "graph6: 0>2 0>4 3>1 3>4"),
+        (">>graph6<<\nA_\n?\n@\n", "graph6: 0>1 1>0::"),
+    ];
+    for (text, expected) in files {
+        assert_eq!(
+            read(text, ReadOptions::new()).map_err(|error| error.to_string()).as_deref(),
+            Ok(expected),
+            "{text:?}"
+        );
+    }
+    assert_eq!(read(b"from,to\nZo\xeb,b\n", ReadOptions::new()).unwrap(), "csv: Zoë>b");
+    assert_eq!(read(b"\xd2\xd2\xa0,b\n", ReadOptions::new()).unwrap(), "csv: ÒÒ>b");
+}
+
+#[test]
+fn bad_files_are_refused_with_place_and_cause() {
+    let files = [
+        ("", "line 1: expected a graph, found an empty input"),
+        ("# nothing\n", "line 1: expected an edge, found the end"),
+        ("1\n2 1\n1 \0", "line 3, case 1: expected text, found binary data"),
+        (
+            "1\n2 1\n1 x\n1 2\n",
+            "line 3, case 1: expected a vertex (1 to 2) in edge 1 of 1, found \"x\"",
+        ),
+        (
+            "1\n2 1\n0 1\n1 2\n",
+            "line 3, case 1: expected a vertex (1 to 2) in edge 1 of 1, found \"0\"",
+        ),
+        ("1\n2 1\n1 3\n1 2\n", "found \"3\""),
+        ("1\n2 1\n-1 2\n1 2\n", "found \"-1\""),
+        ("1\n2 1\n4294967297 2\n1 2\n", "found \"4294967297\""),
+        (
+            "1\n2 2\n1 2\n1 2\n",
+            "line 4, case 1: expected Bob's start (1 to 2), found the end of the input",
+        ),
+        (
+            "1\n2 1\n1 2\n2 1\n1 2\n",
+            "line 5, case 1: expected the end of the input after 1 edge and the starts",
+        ),
+        ("1\n2 0\n1 2\nx\n", "line 4: expected the end of the input after 1 case, found \"x\""),
+        ("2\n2 0\n1 2\n", "line 3, case 2: expected the number of vertices"),
+        (
+            "1\n4000000000 0\n1 2\n",
+            "line 2, case 1: expected the number of vertices (1 to 500000000)",
+        ),
+        ("x1\n2 0\n1 2\n", "line 1: expected the number of cases"),
+        ("3 2\n1 2\n2 3\n", "(--format case), or it is an edge list (--format edges)"),
+        (
+            "3 2\n1 2\n2 3\n1 3\n",
+            "one contest case with 3 vertices, 2 edges and the starts (--format case)",
+        ),
+        ("2 1\n1 2\n1 2\n3 1\n1 3\n2 3\n", "contest cases that lack their leading count"),
+        ("1 x\n2 1\n1 2\n1 2\n", "contest cases under a damaged count"),
+        ("1 3 2\n1 2\n2 3\n1 3\n", "either it holds counts"),
+        ("1 2\n3\n", "line 2: expected the two vertices of an edge, found only \"3\""),
+        (
+            "a b\nc \u{1b}[2J\n",
+            "line 2: expected a name without control characters, found \"\\u{1b}[2J\"",
+        ),
+        ("a\tb 0.5\nb\tc 2\n", "either names hold spaces"),
+        ("3 3 2\n1 2 0.5\n2 3 1.5\n", "a matrix under its size"),
+        ("x%%MatrixMarket matrix coordinate real general\n2 2 0\n", "expected a banner"),
+        ("% bip unweighted\n1 1\n", "bipartite"),
+        ("from,to\na,b\n\nc,\n", "line 4: expected the target in column 2"),
+        ("from,to\na,b,c\n", "line 2: expected at most 2 cells"),
+        ("from,to,note\na,b,\"open\nc,d,e\n", "line 2: expected a closing quote"),
+        ("Smith, J;Doe, A\nDoe, A;Lee, K\n", "more than one of comma, semicolon and tab"),
+        ("%%MatrixMarket matrix array real general\n1 1\n1\n", "array form is not read"),
+        (
+            "%%MatrixMarket matrix coordinate pattern general\n2 3 0\n",
+            "line 2: expected a square matrix",
+        ),
+        (
+            "%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2\n",
+            "line 3: expected the value",
+        ),
+        (
+            "%%MatrixMarket matrix coordinate pattern general\n2 2 2\n1 2\n",
+            "expected the 2 edges that line 2 promises, found the end",
+        ),
+        (
+            "p edge 2 1\ne 1 2\ne 2 1\n",
+            "line 3: expected the 1 edges that line 1 promises, found more",
+        ),
+        ("p max 2 1\na 1 2 3\n", "the DIMACS problem \"max\" is not read"),
+        ("e 1 2\ne 2 3\n", "DIMACS without a sound problem line"),
+        (
+            "DQc\nDQ\n",
+            "line 2, case 2: expected 2 characters of edges for this many vertices, found 1: the graph6 line is truncated",
+        ),
+        ("~~~~~~~~\n", "expected the number of vertices"),
+        (":Fa@x^\n;Fa\n", "incremental sparse6 is not read"),
+        (">>planar_code<<\u{4}", "\"planar_code\" is not read"),
+        ("digraph G {\n a -> b\n}\n", "Graphviz DOT"),
+        ("<?xml version=\"1.0\"?>\n", "XML"),
+        ("PK\u{3}\u{4}\0\0", "a zip archive"),
+    ];
+    for (text, expected) in files {
+        let message = read(text, ReadOptions::new()).unwrap_or_else(|error| error.to_string());
+        assert!(message.contains(expected), "{text:?} gave {message:?}");
+    }
+    let truncated = read(b"\x1f\x8b\x08\0\0\0\0\0\0\x03\x33", ReadOptions::new()).unwrap_err();
+    assert_eq!(truncated.to_string(), "line 1: the gzip stream is truncated");
+}
+
+#[test]
+fn options_settle_what_is_ambiguous_and_change_the_edges() {
+    let (new, text) = (ReadOptions::new, "3 2\n1 2\n2 3\n");
+    assert_eq!(read(text, new().format(Format::Case)).unwrap(), "case: 1>2 2>3");
+    assert_eq!(read(text, new().format(Format::Edges)).unwrap(), "edges: 1>2 2>3 3>2");
+    assert_eq!(read("who,whom\na,b\n", new().header(true)).unwrap(), "csv: a>b");
+    assert_eq!(read("from,to\na,b\n", new().header(false)).unwrap(), "csv: from>to a>b");
+    assert_eq!(read("a b\n", new().reverse(true).allow_pass(true)).unwrap(), "edges: a>a b>a b>b");
+    assert_eq!(read("a b\nb a\n", new().undirected(true)).unwrap(), "edges: a>b b>a");
+}
+
+#[test]
+fn a_doubtful_first_row_is_reported() {
+    let notes = |text: &str| {
+        Reader::new(text.as_bytes(), ReadOptions::new())
+            .unwrap()
+            .next()
+            .unwrap()
+            .unwrap()
+            .notes()
+            .concat()
+    };
+    assert!(notes("who,whom\na,b\nb,c\n").contains("pass --header"));
+    assert!(notes("who,whom\n1,2\n").contains("pass --no-header"));
+    assert!(notes("4 9\n1 2\n2 3\n3 4\n").contains("looks like a header"));
+    assert!(notes("1,2.0\n2,1.0\n").contains("\"2.0\" and \"2\" are different"));
+    assert_eq!(notes("a,b\nb,c\nc,d\n"), "");
+}
+
+#[test]
+fn queries_go_by_name() {
+    let graph = "from,to\nNew York,\"a,b\"\n#x,7\n";
+    let instance = Reader::new(graph.as_bytes(), ReadOptions::new())
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .build()
+        .unwrap();
+    let starts = |text: &str| {
+        let queries = Queries::read(text.as_bytes(), None).unwrap();
+        let name = |vertex| instance.names.name(vertex);
+        let starts = queries
+            .starts(&instance.names)
+            .map(|start| start.map(|start| format!("{}/{};", name(start.bob), name(start.alice))));
+        starts.collect::<Result<String, _>>().unwrap_or_else(|error| error.to_string())
+    };
+    assert_eq!(
+        starts("Bob,Alice\n# note\n#x 7\nNew York\ta,b\r\n\"a,b\",7\n\"New York\"  7"),
+        "#x/7;New York/a,b;a,b/7;New York/7;"
+    );
+    assert_eq!(starts("7 7\n7 Paris\n"), "line 2: expected a vertex of the graph, found \"Paris\"");
+    assert_eq!(starts("7\n"), "line 1: expected Bob's vertex and Alice's, found \"7\"");
+}
