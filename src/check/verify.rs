@@ -138,6 +138,11 @@ pub(super) fn check(
     {
         columns.push(Column::new(graph, budget)?);
     }
+    // Any order would do. In the sweep's, neighbouring columns share most of what they read.
+    let mut order = budget.collect(graph.vertices())?;
+    if let Some(outline) = &checker.outline {
+        order.par_sort_unstable_by_key(|vertex| outline.rank[vertex.index()]);
+    }
     let next = AtomicU64::new(0);
     let work = |column: &mut Column| {
         let mut counts = [0; 2];
@@ -147,7 +152,7 @@ pub(super) fn check(
             job.report(0, first * vertices)?;
             for alice in first..vertices.min(first + BATCH) {
                 let lost = checker
-                    .column(Vertex(alice as u32), column)
+                    .column(order[alice as usize], column)
                     .inspect_err(|_| next.store(vertices, Relaxed))?;
                 counts = [counts[0] + lost[0], counts[1] + lost[1]];
             }

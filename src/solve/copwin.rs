@@ -66,43 +66,60 @@ pub fn cop_win_of_case(case: &Case, options: &Options) -> Result<Option<CopWin>>
     options.run_sized(vertices, held, |job| sweep_edges(vertices, case.edges.iter().copied(), job))
 }
 
-/// `caught[c]` is where the robber cannot outlast `time` moves of a cop who is to move from `c`.
-/// The inner loops have no branches, since a census would mispredict them all.
+/// The game on sets of one word each, in the narrowest word that holds the vertices.
 fn in_words(vertices: usize, edges: impl Iterator<Item = Edge>) -> Option<CopWin> {
-    let mut sets = [[0u64; SMALL]; 3];
-    let [near, caught, cornered] = sets.each_mut().map(|set| &mut set[..vertices]);
-    for vertex in 0..vertices {
-        (near[vertex], caught[vertex]) = (1 << vertex, 1 << vertex);
-    }
-    for [one, other] in edges {
-        near[one as usize] |= 1 << other;
-        near[other as usize] |= 1 << one;
-    }
-    // The union of those `sets` that `members` picks.
-    let union = |sets: &[u64], members: u64| {
-        sets.iter()
-            .enumerate()
-            .fold(0, |union, (index, set)| union | set & (members >> index & 1).wrapping_neg())
-    };
-    let (all, mut capture_time) = (low_bits(vertices), 0);
-    loop {
-        if let Some(start) = caught.iter().position(|&set| set == all) {
-            return Some(CopWin { start: Vertex(start as u32), capture_time });
-        }
-        for cop in 0..vertices {
-            cornered[cop] = 1 << cop | all & !union(near, !caught[cop]);
-        }
-        let mut news = 0;
-        for cop in 0..vertices {
-            let reach = union(cornered, near[cop]);
-            news |= reach ^ std::mem::replace(&mut caught[cop], reach);
-        }
-        if news == 0 {
-            return None;
-        }
-        capture_time += 1;
+    match vertices {
+        0 => None,
+        1..=16 => in_u16(vertices, edges),
+        17..=32 => in_u32(vertices, edges),
+        _ => in_u64(vertices, edges),
     }
 }
+
+/// `caught[c]` is where the robber cannot outlast `capture_time` moves of a cop who is to move from
+/// `c`. The inner loops run over all `c` at once without a branch, so they are vectorized.
+macro_rules! in_word {
+    ($name:ident, $word:ty) => {
+        fn $name(vertices: usize, edges: impl Iterator<Item = Edge>) -> Option<CopWin> {
+            type Sets = [$word; <$word>::BITS as usize];
+            let all = low_bits(vertices) as $word;
+            let own: Sets = std::array::from_fn(|vertex| 1 << vertex & all);
+            let mut near = own;
+            for [one, other] in edges {
+                near[one as usize] |= 1 << other;
+                near[other as usize] |= 1 << one;
+            }
+            // For each set of `members`, the union of those `sets` that it picks.
+            let unions = |sets: &Sets, mut members: Sets| {
+                let mut unions: Sets = [0; _];
+                for set in &sets[..vertices] {
+                    for (union, members) in unions.iter_mut().zip(&mut members) {
+                        *union |= set & (*members & 1).wrapping_neg();
+                        *members >>= 1;
+                    }
+                }
+                unions
+            };
+            let (mut caught, mut capture_time) = (own, 0);
+            loop {
+                if let Some(start) = caught.iter().position(|&set| set == all) {
+                    return Some(CopWin { start: Vertex(start as u32), capture_time });
+                }
+                let can_flee = unions(&near, caught.map(|set| !set));
+                let cornered = std::array::from_fn(|cop| own[cop] | all & !can_flee[cop]);
+                let reach = unions(&cornered, near);
+                if reach == caught {
+                    return None;
+                }
+                (caught, capture_time) = (reach, capture_time + 1);
+            }
+        }
+    };
+}
+
+in_word!(in_u16, u16);
+in_word!(in_u32, u32);
+in_word!(in_u64, u64);
 
 fn by_sweep(graph: &Graph, job: &Job) -> Result<Option<CopWin>> {
     sweep_edges(graph.vertex_count(), graph.edges().map(|(from, to)| [from.0, to.0]), job)

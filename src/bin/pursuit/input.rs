@@ -93,6 +93,9 @@ pub fn open(path: Option<&Path>, waiting_for: &str) -> Result<(String, Box<dyn R
                 "waiting for {waiting_for} on standard input; end it with Ctrl-D, or see pursuit --help"
             ));
         }
+        // A larger pipe lets the writer go on while we solve. If it is no pipe, nothing happens.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::pipe::fcntl_setpipe_size(io::stdin(), 1 << 20);
         return Ok(("standard input".to_owned(), Box::new(io::stdin())));
     };
     let name = console::printable(&path.to_string_lossy());
