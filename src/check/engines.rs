@@ -156,7 +156,7 @@ pub(crate) fn random_tuning(rng: &mut Rng) -> Tuning {
         thin_level: rng.pick(&[0, 16, 256, usual.thin_level, u64::MAX]),
         copied_runs: rng.pick(&[0, 20, usual.copied_runs]),
         line_share: rng.pick(&[0, usual.line_share, u64::MAX]),
-        edges_to_index: rng.pick(&[0, usual.edges_to_index, u64::MAX]),
+        index_share: rng.pick(&[0, usual.index_share, u64::MAX]),
         tile_step: rng.pick(&[0, 3, usual.tile_step, u64::MAX]),
         tile_fill: rng.pick(&[1, 8, 40, usual.tile_fill, usize::MAX]),
         full_share: rng.pick(&[0, 1, usual.full_share]),

@@ -9,41 +9,24 @@ use crate::memory::List;
 /// Edges that are followed together, so that their cache misses overlap.
 const BATCH: usize = 128;
 
-/// Edges ahead whose runs are prefetched.
-const AHEAD: usize = 4;
-
-/// A faster way from an Alice vertex to its states, for a level that follows many edges.
-pub(super) enum Index<'a> {
-    None,
-    Runs(List<&'a [Run]>),
-    /// For a frontier within two blocks: both words of each vertex.
-    Narrow(List<[u64; 2]>),
-}
-
-impl<'a> Index<'a> {
-    pub(super) fn new(frontier: &'a Frontier, board: &Board) -> Result<Self> {
-        let blocks = frontier.load.blocks();
-        if blocks.len() <= 2 {
-            let mut words = board.budget.zeroed::<[u64; 2]>(board.vertices())?;
-            frontier.for_each_word(board, |alice, block, bits| {
-                words[alice as usize][block as usize - blocks.start] |= bits;
-                Ok(())
-            })?;
-            return Ok(Self::Narrow(words));
-        }
-        let mut runs = board.budget.filled(board.vertices(), &[][..])?;
-        for alice in frontier.parts.iter().flat_map(|part| Frontier::alices(part, board)) {
-            runs[alice as usize] = frontier.runs(alice, board);
-        }
-        Ok(Self::Runs(runs))
-    }
+/// For a frontier within two blocks: both words of every Alice vertex. With this index, an edge
+/// costs one load. It serves all small graphs, and games in which a few Bob vertices fall at a time.
+pub(super) fn narrow_index(frontier: &Frontier, board: &Board) -> Result<List<[u64; 2]>> {
+    let first = frontier.load.blocks().start;
+    let mut words = board.budget.zeroed::<[u64; 2]>(board.vertices())?;
+    frontier.for_each_word(board, |alice, block, bits| {
+        words[alice as usize][block as usize - first] |= bits;
+        Ok(())
+    })?;
+    Ok(words)
 }
 
 /// The states that arrive in one band in one level.
 pub(super) struct Arrivals<'a> {
     pub(super) board: &'a Board<'a>,
     pub(super) frontier: &'a Frontier,
-    pub(super) index: &'a Index<'a>,
+    /// From `narrow_index`, in a level that is worth it.
+    pub(super) narrow: Option<&'a [[u64; 2]]>,
     pub(super) band: usize,
     /// The columns that may have an edge into the frontier.
     pub(super) columns: Columns,
@@ -63,14 +46,7 @@ impl<'a> Arrivals<'a> {
             visit(&[Run::state(column, alice)])?;
         }
         let moves = board.graph.forward.of(alice);
-        if let Index::Runs(index) = self.index {
-            for (place, &to) in moves.iter().enumerate() {
-                if let Some(&later) = moves.get(place + AHEAD) {
-                    prefetch(index[later as usize], 0);
-                }
-                visit(index[to as usize])?;
-            }
-        } else if let Index::Narrow(words) = self.index {
+        if let Some(words) = self.narrow {
             let [low, high] = moves
                 .iter()
                 .map(|&to| words[to as usize])

@@ -19,8 +19,8 @@ pub(crate) struct Tuning {
     pub(crate) copied_runs: usize,
     /// A column's words are joined in a line first when they would cover one in this many blocks.
     pub(crate) line_share: u64,
-    /// Edges into a frontier, for each vertex of the graph, from which it gets an index.
-    pub(crate) edges_to_index: u64,
+    /// A narrow frontier gets an index if one edge leads into it for this many vertices of the graph.
+    pub(crate) index_share: u64,
     /// A tile that gets this many arrivals in a level is cheaper to transpose than to probe.
     pub(crate) tile_step: u64,
     /// A block with this many states gets a tile of 4 KiB: faster, but larger below 400 states.
@@ -61,7 +61,7 @@ impl Default for Tuning {
             thin_level: 4096,
             copied_runs: 1 << 15,
             line_share: 2,
-            edges_to_index: 3,
+            index_share: 3,
             tile_step: 16,
             tile_fill: 128,
             full_share: 4,
@@ -97,11 +97,9 @@ impl Tuning {
         words.saturating_mul(self.line_share) >= columns * blocks as u64
     }
 
-    /// Whether to look up each vertex's runs once for the level, and not once for each edge.
+    /// Whether a frontier is narrow, and read through enough edges to be worth an index.
     pub(super) fn should_index(&self, edges: u64, blocks: usize, graph: &Graph) -> bool {
-        // The index of a narrow frontier saves several times as much for each edge.
-        let worth = if blocks <= 2 { 8 * edges } else { edges };
-        worth >= self.edges_to_index.saturating_mul(graph.vertex_count() as u64)
+        blocks <= 2 && edges.saturating_mul(self.index_share) >= graph.vertex_count() as u64
     }
 
     /// Whether to take the neighbours of these rows of a block as words. A graph of a few blocks

@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::arrivals::{Arrivals, Index};
+use super::arrivals::{Arrivals, narrow_index};
 use super::band::Band;
 use super::board::Board;
 use super::frontier::{Columns, Frontier, Part};
@@ -65,12 +65,15 @@ impl Crew {
         let is_indexed = shape.flood
             && tiles > 0
             && board.tuning.should_index(load.edges, load.blocks().len(), board.graph);
-        let lookup = &if is_indexed { Index::new(frontier, board)? } else { Index::None };
+        let narrow = is_indexed.then(|| narrow_index(frontier, board)).transpose()?;
 
         let (mut rest, mut passed) = (bands.iter_mut(), 0);
         let tasks = reached.into_iter().filter_map(|(index, columns)| {
             let band = rest.nth(index - std::mem::replace(&mut passed, index + 1))?;
-            Some((band, Arrivals { board, frontier, index: lookup, band: index, columns }))
+            Some((
+                band,
+                Arrivals { board, frontier, narrow: narrow.as_deref(), band: index, columns },
+            ))
         });
         let tasks: Vec<_> = tasks.collect();
         let parts: Result<Vec<_>> = if tasks.len() == 1 {
