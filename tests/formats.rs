@@ -37,6 +37,8 @@ fn formats_are_found_from_the_content() {
         ("Roads\n,,\nId,TARGET,source\n0,b,a\nId,TARGET,source\n,,\n", "csv: a>b"),
         ("Source,Target,Type\na,b,Undirected\nb,c,Directed\n", "csv: a>b b>a b>c"),
         ("Ends,,Cost\nfrom,to,km\na,b,1\n", "csv: a>b"),
+        ("Lee, K\tDoe, A\n", "csv: Lee, K>Doe, A"),
+        ("\"a,b\";\"c,d\"\n", "csv: a,b>c,d"),
         ("sep=|\nfrom|to\na|b\n", "csv: a>b"),
         ("person,friend\n1,2\n", "csv: 1>2"),
         ("person,friend,years\nann,bo,3\n", "csv: ann>bo"),
@@ -117,7 +119,7 @@ fn bad_files_are_refused_with_place_and_cause() {
         ("from,to\na,b\n\nc,\n", "line 4: expected the target in column 2"),
         ("from,to\na,b,c\n", "line 2: expected at most 2 cells"),
         ("from,to,note\na,b,\"open\nc,d,e\n", "line 2: expected a closing quote"),
-        ("Smith, J;Doe, A\nDoe, A;Lee, K\n", "more than one of comma, semicolon and tab"),
+        ("Smith, J;Doe, A\nDoe, A;Lee, K\n", "either commas or semicolons"),
         ("%%MatrixMarket matrix array real general\n1 1\n1\n", "array form is not read"),
         (
             "%%MatrixMarket matrix coordinate pattern general\n2 3 0\n",

@@ -1,5 +1,6 @@
 //! Ways to gain trust: a verifier for one solution, and the parts of a stress test.
 
+mod claim;
 mod engines;
 mod shrink;
 mod suite;

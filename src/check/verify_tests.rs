@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::verify::{Claim, Evidence, Outline, VerifyError, check, evidence};
+use super::claim::{Claim, Evidence, Outline};
+use super::verify::{VerifyError, check, evidence};
 use crate::error::Result;
 use crate::generate::{Family, Generator, Recipe, Rng};
 use crate::memory::Budget;

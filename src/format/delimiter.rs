@@ -86,20 +86,23 @@ pub(super) fn find(text: &[u8], line: u64) -> Result<Option<u8>> {
         }
     };
     prefer(|rows| rows.iter().all(|row| row.len() == rows[0].len()));
-    // The wrong delimiter leaves the right one in the first cell.
-    prefer(|rows| {
-        rows.iter().any(|row| {
-            row[0].starts_with(b"\"") || !row[0].iter().any(|byte| DELIMITERS.contains(byte))
-        })
-    });
+    // The wrong delimiter leaves the right one inside a name.
+    prefer(|rows| rows.iter().any(|row| row.iter().take(2).all(|cell| is_one_name(cell))));
     match tables[..] {
         [] => Ok(None),
-        [(delimiter, _)] => Ok(Some(delimiter)),
+        // Names hold commas and semicolons far more often than tabs.
+        [(delimiter, _)] | [(delimiter @ b'\t', _), ..] => Ok(Some(delimiter)),
         _ => Err(ReadError::ambiguous(line, UNCLEAR_DELIMITER)),
     }
 }
 
-const UNCLEAR_DELIMITER: &str = "ambiguous input: more than one of comma, semicolon and tab could \
+fn is_one_name(cell: &[u8]) -> bool {
+    let is_quoted = matches!(cell, [b'"', .., b'"'])
+        && DELIMITERS.iter().all(|&other| cells(cell, other).len() == 1);
+    is_quoted || !cell.iter().any(|byte| DELIMITERS.contains(byte))
+}
+
+const UNCLEAR_DELIMITER: &str = "ambiguous input: either commas or semicolons could \
     separate the cells; put a header such as source;target, or a line sep=; above them";
 
 /// Whether text that `delimiter` splits is an edge list all the same: its first cell holds both

@@ -5,7 +5,7 @@ use crate::shell;
 /// Runs the `console` blocks of a page in one folder. A line `...` stands for the rest of an output.
 fn check(page: &str) {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::copy(crate::stress::planted(), folder.path().join("solution")).unwrap();
+    std::os::unix::fs::symlink(crate::stress::planted(), folder.path().join("solution")).unwrap();
     let blocks = page.split("```console\n").skip(1).map(|rest| rest.split("```").next().unwrap());
     let sessions: String = blocks.collect();
     let steps: Vec<_> = sessions.strip_prefix("$ ").unwrap().split("\n$ ").collect();

@@ -17,6 +17,7 @@ fn every_way_of_asking_gives_the_same_answers() {
         assert_eq!(pursuit(arguments, CORNERS).ok(), ANSWERS, "{arguments}");
     }
     assert_eq!(pursuit("--case 4", CORNERS).ok(), "Case #4: Yes\n");
+    pursuit("--json solve cases.in", "").fails(2, "flags go after the command");
     pursuit("--case 6", CORNERS).fails(2, "there is no case 6, only 5 cases");
 }
 

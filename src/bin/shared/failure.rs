@@ -14,7 +14,9 @@ pub enum Failure {
     Check(String),
     /// Bad input or usage.
     Input(String),
-    /// Memory, threads or disk space ran out.
+    /// Memory ran out.
+    Memory(String),
+    /// Threads, processes or disk space ran out.
     Resources(String),
     /// The reader of our output has all it wants.
     ClosedPipe,
@@ -26,30 +28,32 @@ impl Failure {
             Self::ClosedPipe => 0,
             Self::Check(_) => 1,
             Self::Input(_) => 2,
-            Self::Resources(_) => 3,
+            Self::Memory(_) | Self::Resources(_) => 3,
         }
     }
 
     pub fn message(&self) -> Option<&str> {
         match self {
-            Self::Check(text) | Self::Input(text) | Self::Resources(text) => Some(text),
+            Self::Check(text) | Self::Input(text) | Self::Memory(text) | Self::Resources(text) => {
+                Some(text)
+            }
             Self::ClosedPipe => None,
         }
     }
 
     /// Puts the place of the failure in front of its message.
     pub fn at(mut self, place: impl Display) -> Self {
-        if let Self::Check(text) | Self::Input(text) | Self::Resources(text) = &mut self {
+        if let Self::Check(text) | Self::Input(text) | Self::Memory(text) | Self::Resources(text) =
+            &mut self
+        {
             *text = format!("{place}: {text}");
         }
         self
     }
 
-    /// Adds what to try, if memory or threads ran out.
+    /// Adds what to try, if memory ran out.
     pub fn advise(mut self, advice: &str) -> Self {
-        if let Self::Resources(text) = &mut self
-            && text.contains("out of memory")
-        {
+        if let Self::Memory(text) = &mut self {
             *text = format!("{text}; {advice}");
         }
         self
@@ -59,10 +63,10 @@ impl Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
-            Error::OutOfMemory { limit: None, .. } => Self::Resources(format!(
-                "{error}; raise ulimit -v or use a machine with more memory"
-            )),
-            Error::OutOfMemory { .. } => Self::Resources(format!(
+            Error::OutOfMemory { limit: None, .. } => {
+                Self::Memory(format!("{error}; raise ulimit -v or use a machine with more memory"))
+            }
+            Error::OutOfMemory { .. } => Self::Memory(format!(
                 "{error}; raise --memory-limit or ulimit -v, or use a machine with more memory"
             )),
             Error::Threads(_) => Self::Resources(format!("{error}; try a lower --threads")),

@@ -21,8 +21,7 @@ pub struct Resources {
 impl Resources {
     /// Starts the global pool, with this thread in it, and returns the memory limit in bytes.
     pub fn start(&self) -> Result<u64> {
-        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        let threads = self.threads.map_or_else(cores, usize::from);
+        let threads = self.threads.map_or_else(default_threads, usize::from);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread();
         pool.build_global().map_err(|_| Error::Threads(threads))?;
         if memory::address_space().is_some() {
@@ -34,6 +33,16 @@ impl Resources {
             None => memory::available(),
         })
     }
+}
+
+/// All cores, unless their reservations would take over a quarter of a limited address space.
+fn default_threads() -> usize {
+    /// A stack, and the arena that the GNU allocator reserves.
+    const RESERVED_A_THREAD: u64 = 66 << 20;
+    let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    let affordable =
+        memory::address_space().map_or(u64::MAX, |bytes| 1 + bytes / 4 / RESERVED_A_THREAD);
+    affordable.min(cores as u64) as usize
 }
 
 /// A number with an optional K, M, G or T, in powers of 1024.

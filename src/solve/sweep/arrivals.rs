@@ -1,7 +1,8 @@
 //! Alice's half-move: what the vertices of one band can reach in the frontier.
 
 use super::board::Board;
-use super::frontier::{Columns, Frontier, Run, each};
+use super::frontier::Frontier;
+use super::runs::{Columns, Run, each};
 use crate::error::Result;
 use crate::machine::prefetch;
 use crate::memory::List;

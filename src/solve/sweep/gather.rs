@@ -3,8 +3,8 @@
 use super::arrivals::Arrivals;
 use super::band::Band;
 use super::board::Board;
-use super::frontier::{Run, each};
 use super::row::{BLOCK, COLUMNS, Row, Tile};
+use super::runs::{Run, each};
 use crate::bits::ones;
 use crate::error::Result;
 use crate::machine::{Kernel, Vector};

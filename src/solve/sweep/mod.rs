@@ -7,7 +7,7 @@
 //! 2. There are no counters. Only the states with Alice to move are kept, in bands of Alice's
 //!    vertices that are sparse until they fill (`band`). Those with Bob to move are a `frontier`.
 //! 3. A level takes one frontier through Alice's half-move and then Bob's, and gives the next.
-//!    It works state by state (`states`) or on whole tiles of bits (`tiles`).
+//!    It works state by state (`states`) or on whole tiles of bits (`gather`, `tiles`).
 //! 4. A wide level is one task for each band (`wide`, `task`). A thin one stays on one thread.
 //! 5. A game that turns out to be large starts again with the vertices in a better order.
 //!
@@ -23,6 +23,7 @@ mod loose;
 mod outlast;
 mod reach;
 mod row;
+mod runs;
 mod states;
 mod table;
 mod task;
@@ -35,11 +36,11 @@ use std::ops::ControlFlow;
 use band::Band;
 pub(crate) use board::Board;
 pub(crate) use frontier::Frontier;
-use frontier::{Collector, Run};
 pub(crate) use layout::Numbering;
 use layout::Order;
 use outlast::Outlast;
 use row::BLOCK;
+use runs::{Collector, Run};
 pub(crate) use table::Table;
 use tuning::Patience;
 pub(crate) use tuning::Tuning;

@@ -5,8 +5,9 @@
 
 use super::band::Band;
 use super::board::Board;
-use super::frontier::{Collector, Frontier, Run, State};
+use super::frontier::{Frontier, State};
 use super::outlast::Outlast;
+use super::runs::{Collector, Run};
 use crate::error::Result;
 use crate::machine::prefetch;
 

@@ -3,9 +3,9 @@
 use super::arrivals::Arrivals;
 use super::band::Band;
 use super::board::Board;
-use super::frontier::{Collector, Part, Run, each};
 use super::gather::{GatherAll, Gathered};
 use super::row::BLOCK;
+use super::runs::{Collector, Part, Run, each};
 use super::states::settle_batch;
 use super::tiles::{Marks, TileStep};
 use crate::bits::ones;
@@ -23,6 +23,8 @@ const HEAVY: u32 = u32::MAX;
 pub(super) struct Shape {
     /// A band that is mostly tiles need not weigh what arrives there.
     pub(super) flood: bool,
+    /// The frontier gets the index of `narrow_index`.
+    pub(super) narrow: bool,
     /// Many words arrive in each column.
     pub(super) overlap: bool,
 }

@@ -6,9 +6,9 @@
 
 use super::band::Band;
 use super::board::Board;
-use super::frontier::{Collector, Run};
 use super::gather::{Gathered, NO_SLOT, skew};
 use super::row::{BLOCK, COLUMNS, Row, Tile, transpose, words};
+use super::runs::{Collector, Run};
 use crate::bits::ones;
 use crate::error::Result;
 use crate::machine::{Kernel, Vector, prefetch};

@@ -19,7 +19,7 @@ pub(crate) struct Tuning {
     pub(crate) copied_runs: usize,
     /// A column's words are joined in a line first when they would cover one in this many blocks.
     pub(crate) line_share: u64,
-    /// A narrow frontier gets an index if one edge leads into it for this many vertices of the graph.
+    /// A narrow frontier gets an index if it has one incoming edge for this many vertices.
     pub(crate) index_share: u64,
     /// A tile that gets this many arrivals in a level is cheaper to transpose than to probe.
     pub(crate) tile_step: u64,
@@ -87,7 +87,7 @@ impl Tuning {
         self.thin_level / probes_an_arrival / if graph.vertex_count() <= self.band { 8 } else { 1 }
     }
 
-    /// Whether a level is so wide that bands with all their tiles need not weigh their blocks.
+    /// Whether a level is so wide that bands with many tiles need not weigh their blocks.
     pub(super) fn is_flood(&self, arrivals: u64, words: u64, tiles: u64) -> bool {
         arrivals >= self.tile_step.saturating_mul(words.min(tiles))
     }

@@ -11,7 +11,8 @@ use rayon::prelude::*;
 use super::arrivals::{Arrivals, narrow_index};
 use super::band::Band;
 use super::board::Board;
-use super::frontier::{Columns, Frontier, Part};
+use super::frontier::Frontier;
+use super::runs::{Columns, Part};
 use super::task::{Shape, Worker};
 use crate::bits::low_bits;
 use crate::error::Result;
@@ -44,36 +45,21 @@ impl Crew {
         frontier: &Frontier,
         next: &mut Frontier,
     ) -> Result<()> {
-        let load = frontier.load;
-        let reached = if frontier.diagonal || board.tuning.should_pull(load.edges, board.graph) {
+        let reached = if frontier.diagonal
+            || board.tuning.should_pull(frontier.load.edges, board.graph)
+        {
             (0..bands.len()).map(|band| (band, all_columns(board.members(band).len()))).collect()
         } else {
             self.reached(board, frontier)
         };
-        let blocks = if frontier.diagonal { board.blocks() } else { load.blocks().len() };
-        let tiles =
-            reached.iter().map(|&(band, _)| bands[band].tiles.len().min(blocks) as u64).sum();
-        let columns = reached
-            .iter()
-            .flat_map(|(_, columns)| columns)
-            .map(|word| u64::from(word.count_ones()));
-        let shape = Shape {
-            flood: board.tuning.is_flood(load.arrivals, load.words, tiles),
-            overlap: load.blocks().len() > 2
-                && board.tuning.words_overlap(load.words, columns.sum(), board.blocks()),
-        };
-        let is_indexed = shape.flood
-            && tiles > 0
-            && board.tuning.should_index(load.edges, load.blocks().len(), board.graph);
-        let narrow = is_indexed.then(|| narrow_index(frontier, board)).transpose()?;
+        let shape = shape(board, bands, frontier, &reached);
+        let narrow = shape.narrow.then(|| narrow_index(frontier, board)).transpose()?;
+        let narrow = narrow.as_deref();
 
         let (mut rest, mut passed) = (bands.iter_mut(), 0);
         let tasks = reached.into_iter().filter_map(|(index, columns)| {
             let band = rest.nth(index - std::mem::replace(&mut passed, index + 1))?;
-            Some((
-                band,
-                Arrivals { board, frontier, narrow: narrow.as_deref(), band: index, columns },
-            ))
+            Some((band, Arrivals { board, frontier, narrow, band: index, columns }))
         });
         let tasks: Vec<_> = tasks.collect();
         let parts: Result<Vec<_>> = if tasks.len() == 1 {
@@ -125,6 +111,27 @@ impl Crew {
             (band, self.marks[band].each_mut().map(|word| std::mem::take(word.get_mut())))
         };
         bands.into_iter().map(take).collect()
+    }
+}
+
+fn shape(
+    board: &Board,
+    bands: &[Band],
+    frontier: &Frontier,
+    reached: &[(usize, Columns)],
+) -> Shape {
+    let (load, tuning) = (frontier.load, &board.tuning);
+    let blocks = if frontier.diagonal { board.blocks() } else { load.blocks().len() };
+    let tiles = reached.iter().map(|&(band, _)| bands[band].tiles.len().min(blocks) as u64).sum();
+    let marks = reached.iter().flat_map(|(_, columns)| columns);
+    let columns = marks.map(|word| u64::from(word.count_ones())).sum();
+    let flood = tuning.is_flood(load.arrivals, load.words, tiles);
+    let narrow =
+        flood && tiles > 0 && tuning.should_index(load.edges, load.blocks().len(), board.graph);
+    Shape {
+        flood,
+        narrow,
+        overlap: !narrow && tuning.words_overlap(load.words, columns, board.blocks()),
     }
 }
 
