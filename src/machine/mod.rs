@@ -1,5 +1,5 @@
-//! The two things that need `unsafe`: vector instructions chosen at run time, and prefetching.
-//! Neither changes a result. `docs/performance.md` has what each gains.
+//! The three things that need `unsafe`: vector instructions chosen at run time, prefetching, and
+//! asking for huge pages. None of them changes a result. `docs/performance.md` has what each gains.
 #![allow(unsafe_code)]
 
 mod vectors;
@@ -19,3 +19,23 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
     #[cfg(not(target_arch = "x86_64"))]
     let _ = address;
 }
+
+/// Asks for the allocation of `items` to be backed by huge pages, if it is large enough for one.
+#[cfg(target_os = "linux")]
+pub(crate) fn prefer_huge_pages<T>(items: &mut Vec<T>) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let bytes = items.capacity() * size_of::<T>();
+    if bytes < HUGE_PAGE {
+        return;
+    }
+    // Advising only part of the allocator's mapping would split it, and make it slow to grow.
+    let start = items.as_mut_ptr().cast::<u8>();
+    let lead = start.addr() % rustix::param::page_size();
+    let advice = rustix::mm::Advice::LinuxHugepage;
+    // SAFETY: every page of the range holds part of a live allocation, and this advice changes
+    // neither the contents nor the protection of a page. A refusal only costs speed.
+    let _ = unsafe { rustix::mm::madvise(start.wrapping_sub(lead).cast(), lead + bytes, advice) };
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn prefer_huge_pages<T>(_: &mut Vec<T>) {}

@@ -6,6 +6,7 @@ use bytemuck::Zeroable;
 
 use super::{Budget, Charge};
 use crate::error::Result;
+use crate::machine::prefer_huge_pages;
 
 #[derive(Debug)]
 pub(crate) struct List<T> {
@@ -31,7 +32,8 @@ impl Budget {
     /// Large lists come as lazy zero pages, so their first use can be spread over threads.
     pub(crate) fn zeroed<T: Zeroable>(&self, len: usize) -> Result<List<T>> {
         let charge = self.charge(bytes_of::<T>(len))?;
-        let items = bytemuck::try_zeroed_vec(len).map_err(|()| charge.refused())?;
+        let mut items = bytemuck::try_zeroed_vec(len).map_err(|()| charge.refused())?;
+        prefer_huge_pages(&mut items);
         Ok(List { items, charge })
     }
 
@@ -78,6 +80,7 @@ impl<T> List<T> {
         if capacity > self.items.capacity() {
             self.charge.resize(bytes_of::<T>(capacity))?;
             self.items.try_reserve_exact(extra).map_err(|_| self.charge.refused())?;
+            prefer_huge_pages(&mut self.items);
         }
         Ok(())
     }
