@@ -42,7 +42,11 @@ fn graph(family: Family, vertices: u32) -> Graph {
 }
 
 fn time(seconds: f64) -> String {
-    if seconds < 1.0 { format!("{:.1} ms", seconds * 1e3) } else { format!("{seconds:.2} s") }
+    match seconds {
+        ..0.0001 => "under 0.1 ms".to_owned(),
+        ..1.0 => format!("{:.1} ms", seconds * 1e3),
+        _ => format!("{seconds:.2} s"),
+    }
 }
 
 fn against(baseline: Engine, rows: &[(Family, u32)]) {
