@@ -1,4 +1,4 @@
-//! The terminal sessions in the README and the manual print what they show.
+//! The terminal examples in the README and the manual print what they show.
 
 use crate::shell;
 
@@ -7,8 +7,8 @@ fn check(page: &str) {
     let folder = tempfile::tempdir().unwrap();
     std::os::unix::fs::symlink(crate::stress::planted(), folder.path().join("solution")).unwrap();
     let blocks = page.split("```console\n").skip(1).map(|rest| rest.split("```").next().unwrap());
-    let sessions: String = blocks.collect();
-    let steps: Vec<_> = sessions.strip_prefix("$ ").unwrap().split("\n$ ").collect();
+    let examples: String = blocks.collect();
+    let steps: Vec<_> = examples.strip_prefix("$ ").unwrap().split("\n$ ").collect();
     for step in steps {
         let (command, expected) = step.split_once('\n').unwrap_or((step, ""));
         let found = shell(&format!("exec 2>&1; {command}"), folder.path()).out;
