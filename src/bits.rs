@@ -1,5 +1,7 @@
 //! Helpers for raw words of bits. Hot loops use these, since `bitvec`'s iterators are slow.
 
+use std::ops::{Deref, DerefMut};
+
 use bitvec::vec::BitVec;
 use rayon::prelude::*;
 
@@ -27,19 +29,54 @@ impl Iterator for Ones {
     }
 }
 
+/// The bits of a word at whose place `keep` holds.
+#[inline(always)]
+pub(crate) fn filter(word: u64, mut keep: impl FnMut(usize) -> bool) -> u64 {
+    let mut kept = 0;
+    for place in ones(word) {
+        kept |= u64::from(keep(place)) << place;
+    }
+    kept
+}
+
 /// A word with its lowest `count` bits set; all of them from 64 up.
 #[inline(always)]
 pub(crate) fn low_bits(count: usize) -> u64 {
     if count < 64 { (1 << count) - 1 } else { !0 }
 }
 
-/// An empty set of the numbers below `len`, with the charge for it.
-pub(crate) fn empty_set(len: usize, budget: &Budget) -> Result<(BitVec<u64>, Charge)> {
-    let words = budget.zeroed::<u64>(len.div_ceil(64))?.into_vec();
-    let charge = budget.charge(size_of_val(&*words) as u64)?;
-    let mut set = BitVec::from_vec(words);
-    set.truncate(len);
-    Ok((set, charge))
+/// An ordinary set of the numbers below a length: a `BitVec` that is charged to a budget.
+#[derive(Debug)]
+pub(crate) struct BitSet {
+    bits: BitVec<u64>,
+    _charge: Charge,
+}
+
+impl BitSet {
+    /// An empty one. `BitVec::repeat` would touch every page, and cannot fail.
+    pub(crate) fn new(len: usize, budget: &Budget) -> Result<Self> {
+        let words = budget.zeroed::<u64>(len.div_ceil(64))?.into_vec();
+        let _charge = budget.charge(size_of_val(&*words) as u64)?;
+        let mut bits = BitVec::from_vec(words);
+        bits.truncate(len);
+        Ok(Self { bits, _charge })
+    }
+}
+
+impl Deref for BitSet {
+    type Target = BitVec<u64>;
+
+    #[inline(always)]
+    fn deref(&self) -> &BitVec<u64> {
+        &self.bits
+    }
+}
+
+impl DerefMut for BitSet {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut BitVec<u64> {
+        &mut self.bits
+    }
 }
 
 /// A set of vertices for hot loops. A large one comes as untouched zero pages, so it costs only
@@ -75,6 +112,11 @@ impl VertexSet {
     #[inline(always)]
     pub(crate) fn contains(&self, vertex: u32) -> bool {
         self.0[vertex as usize / 64] >> (vertex % 64) & 1 != 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, vertex: u32) {
+        crate::machine::prefetch(&self.0, vertex as usize / 64);
     }
 
     /// Returns whether the vertex is new.

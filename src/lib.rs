@@ -1,5 +1,8 @@
 #![doc = include_str!("../README.md")]
 
+#[cfg(not(target_pointer_width = "64"))]
+compile_error!("pursuit needs a 64-bit target: it counts the n² positions in `usize`");
+
 mod argument;
 mod bits;
 pub mod check;

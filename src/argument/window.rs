@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::haven::Haven;
 use super::heights::HeightMap;
+use crate::bits::BitSet;
 use crate::bits::ones;
 use crate::error::Result;
 use crate::memory::{Budget, List};
@@ -28,7 +29,7 @@ pub(crate) struct Outcome {
     /// Bob's vertices, his start first.
     pub(crate) members: List<u32>,
     /// If Bob wins: for each member, whether he may use it.
-    pub(crate) is_usable: List<bool>,
+    pub(crate) is_usable: BitSet,
     /// Losses on different vertices, each following from those before it. If Bob wins, there are no
     /// others on usable members.
     pub(crate) losses: List<Loss>,
@@ -56,8 +57,8 @@ struct Window {
     moves: List<u64>,
     sources: List<u64>,
     /// For each member, whether he has won once he is to move there, and whether it has a move out.
-    is_safe: List<bool>,
-    is_exit: List<bool>,
+    is_safe: BitSet,
+    is_exit: BitSet,
 }
 
 impl Window {
@@ -66,13 +67,14 @@ impl Window {
     }
 
     /// Drops the members from which Bob cannot go on for ever without leaving. Returns which stay.
-    fn drop_dead_ends(&mut self) -> Result<List<bool>> {
+    fn drop_dead_ends(&mut self) -> Result<BitSet> {
         let (budget, words) = (self.members.budget(), self.words);
-        let mut is_usable = budget.filled(self.members.len(), true)?;
+        let mut is_usable = BitSet::new(self.members.len(), budget)?;
+        is_usable.fill(true);
         let mut suspects = budget.collect(0..self.members.len())?;
         while let Some(member) = suspects.pop() {
             let is_stuck = Self::set(&self.moves, words, member).iter().all(|&word| word == 0);
-            if is_stuck && !self.is_safe[member] && std::mem::take(&mut is_usable[member]) {
+            if is_stuck && !self.is_safe[member] && is_usable.replace(member, false) {
                 for source in each(Self::set(&self.sources, words, member)) {
                     self.moves[source * words + member / 64] &= !(1 << (member % 64));
                     suspects.push(source)?;
@@ -133,7 +135,12 @@ impl<'g> Windows<'g> {
             let cannot_fall = |member: usize| window.is_safe[member] || window.is_exit[member];
             let lenient = self.search(start, &window, cannot_fall, steps)?;
             if let End::StartIsLost(losses) = lenient {
-                return outcome(Player::Alice, window, self.alices.budget().list(), losses);
+                return outcome(
+                    Player::Alice,
+                    window,
+                    BitSet::new(0, self.alices.budget())?,
+                    losses,
+                );
             }
             let is_usable = window.drop_dead_ends()?;
             let cannot_fall = |member: usize| window.is_safe[member] || !is_usable[member];
@@ -164,14 +171,14 @@ impl<'g> Windows<'g> {
             words,
             moves: budget.zeroed(size * words)?,
             sources: budget.zeroed(size * words)?,
-            is_safe: budget.zeroed(size)?,
-            is_exit: budget.zeroed(size)?,
+            is_safe: BitSet::new(size, &budget)?,
+            is_exit: BitSet::new(size, &budget)?,
         };
         window.members.push(bob)?;
         self.places[bob as usize] = 1;
         for member in 0..size {
             let Some(&from) = window.members.get(member) else { break };
-            window.is_safe[member] = is_safe(from);
+            window.is_safe.set(member, is_safe(from));
             let moves = if window.is_safe[member] { &[] } else { self.graph.forward.of(from) };
             self.work += 1 + moves.len() as u64;
             for &to in moves.iter().filter(|&&to| heights.keeps_height(from, to)) {
@@ -185,7 +192,7 @@ impl<'g> Windows<'g> {
                         window.moves[member * words + to / 64] |= 1 << (to % 64);
                         window.sources[to * words + member / 64] |= 1 << (member % 64);
                     }
-                    None => window.is_exit[member] = true,
+                    None => window.is_exit.set(member, true),
                 }
             }
         }

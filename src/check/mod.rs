@@ -3,6 +3,7 @@
 mod arguments;
 mod claim;
 mod engines;
+mod listing;
 mod proofs;
 mod shapes;
 mod shrink;

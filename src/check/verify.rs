@@ -10,11 +10,12 @@
 //!
 //! Outlasted states are too many to list. They come from heights that `walks` computes anew.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::claim::{Claim, Evidence, Outline};
+use super::claim::{Claim, Evidence};
+use super::listing::{count_losses, probe, samples};
 use super::walks::Walks;
 use crate::engine::{Job, Levels, Recorder, sweep};
 use crate::error::{Error, Result};
@@ -23,6 +24,9 @@ use crate::{Graph, Method, Options, Player, Position, Solution, Vertex};
 
 /// Alice vertices that a thread takes at a time.
 const BATCH: u64 = 256;
+
+/// Every position of a column is probed if Bob is proven lost on one vertex in this many.
+const PROBE_ALL_SHARE: usize = 4;
 
 /// Why a solution was not confirmed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -59,8 +63,11 @@ pub enum VerifyError {
     Unfinished(#[from] Error),
 }
 
-/// Confirms that `solution` is right in every position and count, with code that shares nothing
-/// with the sweep but the graph.
+/// Confirms that `solution` is right in every position and count. The lost positions are derived by
+/// code that shares nothing with the sweep but the graph.
+///
+/// Where Bob loses on few vertices, most of the n² positions are not probed. There it reads all that
+/// the table stores, and probes each loss, each position of Bob's with a move to one, and a sample.
 ///
 /// It follows each edge of each lost position that is not outlasted. On a sparse game that costs a
 /// few solves; where nearly all is lost, it costs O(n·m) like the queue engine.
@@ -81,8 +88,7 @@ pub(super) fn verify_within(solution: &Solution, job: &Job) -> Result<(), Verify
 
 pub(super) fn evidence(graph: &Graph, job: &Job) -> Result<Levels> {
     let mut recorder = Recorder::new(&job.budget);
-    let numbering =
-        sweep::winners(graph, sweep::Hints::default(), job, &mut recorder)?.into_numbering();
+    let numbering = sweep::winners(graph, sweep::Hints::default(), job, &mut recorder)?.numbering;
     Ok(recorder.finish(numbering))
 }
 
@@ -93,14 +99,9 @@ pub(super) fn check(
     job: &Job,
 ) -> Result<(), VerifyError> {
     let (budget, vertices) = (&job.budget, graph.vertex_count() as u64);
-    let checker = Checker {
-        graph,
-        claim,
-        evidence,
-        walks: Walks::new(graph, budget)?,
-        outline: claim.outline(budget)?,
-    };
-    checker.outlasted_are_claimed(budget)?;
+    let walks = Walks::new(graph, budget)?;
+    let listed = claim.listing().map(|listing| count_losses(graph, listing, &walks, budget));
+    let checker = Checker { graph, claim, evidence, listed: listed.transpose()?.flatten(), walks };
 
     // Each thread needs a note for every vertex, so use fewer threads if memory is short.
     let mut columns = vec![Column::new(graph, budget)?];
@@ -109,11 +110,8 @@ pub(super) fn check(
     {
         columns.push(Column::new(graph, budget)?);
     }
-    // Any order would do. In the sweep's, neighbouring columns share most of what they read.
     let mut order = budget.collect(graph.vertices())?;
-    if let Some(outline) = &checker.outline {
-        order.par_sort_unstable_by_key(|vertex| outline.rank[vertex.index()]);
-    }
+    order.par_sort_unstable_by_key(|&vertex| evidence.rank(vertex));
     let next = AtomicU64::new(0);
     let work = |column: &mut Column| {
         let mut counts = [0; 2];
@@ -175,24 +173,11 @@ struct Checker<'a, C, E> {
     claim: &'a C,
     evidence: &'a E,
     walks: Walks<'a>,
-    outline: Option<Outline>,
+    /// For each Alice vertex, how many losses the claim lists beyond the outlasted ones.
+    listed: Option<List<AtomicU32>>,
 }
 
 impl<C: Claim, E: Evidence> Checker<'_, C, E> {
-    /// For each Bob vertex, probes the last in rank of the Alice vertices that outlast him.
-    fn outlasted_are_claimed(&self, budget: &Budget) -> Result<(), VerifyError> {
-        let Some(Outline { rank, .. }) = &self.outline else { return Ok(()) };
-        let last = self.walks.last_above_each_height(rank, budget)?;
-        let outlasted = self.graph.vertices().filter_map(|bob| {
-            let alice = (*last.get(self.walks.height(bob) as usize)?)?;
-            Some(Position::new(bob, alice, Player::Alice))
-        });
-        outlasted
-            .into_iter()
-            .find(|&position| !self.claim.is_lost(position))
-            .map_or(Ok(()), |position| Err(VerifyError::Missing(position)))
-    }
-
     /// Checks all positions with Alice on `alice`, and returns how many are lost on each turn.
     fn column(&self, alice: Vertex, column: &mut Column) -> Result<[u64; 2], VerifyError> {
         self.alices_turn(alice, column)?;
@@ -201,7 +186,7 @@ impl<C: Claim, E: Evidence> Checker<'_, C, E> {
         // On a vertex of finite height, the diagonal with Bob to move is among the outlasted.
         let caught = u64::from(!self.walks.outlasts(Position::start(alice, alice)));
         let counts = [bobs_turn + caught + trapped, alices_turn + column.lost.len() as u64];
-        self.compare(alice, column, counts[1])?;
+        self.compare(alice, column)?;
         for bob in column.lost.iter().chain(column.threatened.iter()) {
             column.notes[bob.index()] = Note::default();
         }
@@ -270,35 +255,39 @@ impl<C: Claim, E: Evidence> Checker<'_, C, E> {
         }
     }
 
-    /// Compares the claim with what is proven. If it has all proven states and the right number,
-    /// it has no others. Otherwise every position is probed, to name the wrong one.
-    fn compare(&self, alice: Vertex, column: &Column, proven: u64) -> Result<(), VerifyError> {
-        let claimed = self
-            .outline
-            .as_ref()
-            .map(|outline| u64::from(outline.lost[outline.rank[alice.index()] as usize]));
-        let is_claimed =
-            |&bob: &Vertex| self.claim.is_lost(Position::new(bob, alice, Player::Alice));
-        if claimed == Some(proven) && column.lost.iter().all(is_claimed) {
-            return Ok(());
+    /// Compares the claim with what is proven.
+    ///
+    /// If it lists as many losses as are proven, and answers that each of those is lost, it lists no
+    /// other. Bob's turn is probed wherever one of his moves has such a loss, whoever wins. Without a
+    /// listing, or to name a wrong position, or if it costs little more, every position is probed.
+    fn compare(&self, alice: Vertex, column: &Column) -> Result<(), VerifyError> {
+        let check = |bob: Vertex, turn| {
+            let (position, note) = (Position { bob, alice, turn }, &column.notes[bob.index()]);
+            let is_proven = match turn {
+                Player::Alice => note.alices_turn != 0,
+                Player::Bob => note.is_proven || bob == alice,
+            };
+            probe(self.claim, position, is_proven || self.walks.outlasts(position))
+        };
+        let both = |bob| check(bob, Player::Alice).and_then(|()| check(bob, Player::Bob));
+        let (vertices, proven) = (self.graph.vertex_count(), column.lost.len());
+        let listed =
+            self.listed.as_ref().map(|counts| counts[alice.index()].load(Relaxed) as usize);
+        if listed == Some(proven) && proven < vertices / PROBE_ALL_SHARE {
+            column.lost.iter().try_for_each(|&bob| check(bob, Player::Alice))?;
+            column.threatened.iter().try_for_each(|&bob| check(bob, Player::Bob))?;
+            return samples(alice, vertices).chain([alice]).try_for_each(both);
         }
         for turn in [Player::Alice, Player::Bob] {
-            for (bob, note) in self.graph.vertices().zip(column.notes.iter()) {
-                let position = Position { bob, alice, turn };
-                let is_listed = if turn == Player::Alice {
-                    note.alices_turn != 0
-                } else {
-                    note.is_proven || bob == alice
-                };
-                match (is_listed || self.walks.outlasts(position), self.claim.is_lost(position)) {
-                    (true, false) => return Err(VerifyError::Missing(position)),
-                    (false, true) => return Err(VerifyError::Unfounded(position)),
-                    _ => {}
-                }
-            }
+            self.graph.vertices().try_for_each(|bob| check(bob, turn))?;
         }
-        claimed.map_or(Ok(()), |claimed| {
-            Err(VerifyError::Count { turn: Player::Alice, claimed, proven })
-        })
+        match listed {
+            Some(listed) if listed != proven => {
+                let outlasted = self.walks.outlasted_by(alice)[1];
+                let [claimed, proven] = [listed, proven].map(|count| outlasted + count as u64);
+                Err(VerifyError::Count { turn: Player::Alice, claimed, proven })
+            }
+            _ => Ok(()),
+        }
     }
 }

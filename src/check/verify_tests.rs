@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::claim::{Claim, Evidence, Outline};
+use super::claim::{Claim, Evidence, Listing};
+use super::engines::positions;
 use super::verify::{VerifyError, check, evidence};
 use crate::error::Result;
 use crate::generate::{Family, Generator, Recipe, Rng};
-use crate::memory::Budget;
 use crate::{Engine, Graph, Options, Player, Position, Solution, Vertex, solve};
 
 /// A solution with some positions flipped, and counts that match the lie.
@@ -30,15 +30,29 @@ impl Claim for Flipped<'_> {
         self.adjust(self.0.lost_count(turn), |position| position.turn == turn)
     }
 
-    fn outline(&self, budget: &Budget) -> Result<Option<Outline>> {
-        let Some(mut outline) = self.0.outline(budget)? else { return Ok(None) };
-        for alice in self.0.graph().vertices() {
-            let lost = &mut outline.lost[outline.rank[alice.index()] as usize];
-            *lost = self.adjust((*lost).into(), |position| {
-                position.alice == alice && position.turn == Player::Alice
-            }) as u32;
-        }
-        Ok(Some(outline))
+    fn listing(&self) -> Option<&dyn Listing> {
+        self.0.listing().map(|_| self as _)
+    }
+}
+
+impl Listing for Flipped<'_> {
+    fn horizon(&self, vertex: Vertex) -> u32 {
+        self.0.listing().unwrap().horizon(vertex)
+    }
+
+    fn for_each_exception(
+        &self,
+        visit: &(dyn Fn(Vertex, Vertex) -> Result<()> + Sync),
+    ) -> Result<()> {
+        let graph = self.0.graph();
+        let is_exception = |position: &Position| {
+            position.turn == Player::Alice
+                && self.is_lost(*position)
+                    != (self.horizon(position.bob) > self.horizon(position.alice))
+        };
+        positions(graph)
+            .filter(is_exception)
+            .try_for_each(|position| visit(position.bob, position.alice))
     }
 }
 
@@ -72,18 +86,56 @@ fn graphs() -> impl Iterator<Item = Graph> {
         .map(|case| case.unwrap().graph().unwrap())
 }
 
+/// Without the kernel for small graphs, so that the sweep gives a listing.
+fn solved(graph: &Graph, engine: Engine) -> Solution<'_> {
+    let mut options = Options::new().engine(engine);
+    options.tuning.small_graph = 0;
+    solve(graph, &options).unwrap()
+}
+
+/// The sweep stores nothing for Bob's turn, so a wrong answer there shows in no listing or count.
+#[test]
+fn a_wrong_answer_on_bobs_turn_is_named_next_to_every_loss() {
+    struct SameCounts<'a>(Flipped<'a>);
+    impl Claim for SameCounts<'_> {
+        fn is_lost(&self, position: Position) -> bool {
+            self.0.is_lost(position)
+        }
+        fn count(&self, turn: Player) -> u64 {
+            self.0.0.lost_count(turn)
+        }
+        fn listing(&self) -> Option<&dyn Listing> {
+            self.0.0.listing()
+        }
+    }
+    let mut cases = Generator::new(Recipe::new(Family::Random, 100), 3, 1).unwrap();
+    let graph = cases.next().unwrap().unwrap().graph().unwrap();
+    let (solution, evidence) = (solved(&graph, Engine::Sweep), honest(&graph));
+    let mut directions = [0; 2];
+    for (alice, to) in graph.edges().filter(|&(_, to)| graph.successors(to).len() > 2) {
+        for &bob in graph.predecessors(to).iter() {
+            let position = Position::start(bob, alice);
+            let is_lost = solution.is_lost(position);
+            let expected = if is_lost { VerifyError::Missing } else { VerifyError::Unfounded };
+            let claim = SameCounts(Flipped(&solution, vec![position]));
+            assert_eq!(run(&graph, &claim, &evidence), Err(expected(position)));
+            directions[usize::from(is_lost)] += 1;
+        }
+    }
+    assert!(directions.iter().all(|&count| count > 20), "{directions:?}");
+}
+
 #[test]
 fn one_flipped_position_is_named() {
     let (mut rng, mut directions) = (Rng::new(1), [0; 2]);
     for graph in graphs() {
         let (n, evidence) = (graph.vertex_count() as u32, honest(&graph));
-        // The sweep stores nothing for Bob's turn, so only a baseline can be corrupted there.
         for (engine, turn) in [
             (Engine::Sweep, Player::Alice),
             (Engine::Queue, Player::Alice),
             (Engine::Queue, Player::Bob),
         ] {
-            let solution = solve(&graph, &Options::new().engine(engine)).unwrap();
+            let solution = solved(&graph, engine);
             assert_eq!(run(&graph, &solution, &evidence), Ok(()));
             for _ in 0..10 {
                 let position = Position::new(rng.below(n), rng.below(n), turn);
@@ -159,8 +211,8 @@ fn a_wrong_count_is_refused() {
         fn count(&self, turn: Player) -> u64 {
             self.0.lost_count(turn) + u64::from(turn == Player::Bob)
         }
-        fn outline(&self, budget: &Budget) -> Result<Option<Outline>> {
-            self.0.outline(budget)
+        fn listing(&self) -> Option<&dyn Listing> {
+            self.0.listing()
         }
     }
     let graph = Graph::from_edges(2, [(0, 1)]).unwrap();

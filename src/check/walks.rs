@@ -66,27 +66,6 @@ impl<'g> Walks<'g> {
         let ahead = &self.heights_ahead[self.graph.forward.span(bob.0)];
         (ahead.len() - ahead.partition_point(|&height| height < alice)) as u32
     }
-
-    /// For each finite height, the higher vertex with the greatest `rank`.
-    pub(super) fn last_above_each_height(
-        &self,
-        rank: &[u32],
-        budget: &Budget,
-    ) -> Result<List<Option<Vertex>>> {
-        let later = |one: Option<Vertex>, other: Option<Vertex>| {
-            one.into_iter().chain(other).max_by_key(|vertex| rank[vertex.index()])
-        };
-        let mut last = budget.filled(self.below.len() - 1, None)?;
-        for vertex in self.graph.vertices() {
-            if let Some(under) = (self.height(vertex) as usize).min(last.len()).checked_sub(1) {
-                last[under] = later(last[under], Some(vertex));
-            }
-        }
-        (1..last.len())
-            .rev()
-            .for_each(|height| last[height - 1] = later(last[height - 1], last[height]));
-        Ok(last)
-    }
 }
 
 /// A vertex counts as endless while it is on the path, since an edge back to it closes a cycle.

@@ -2,10 +2,8 @@
 
 use std::collections::VecDeque;
 
-use bitvec::vec::BitVec;
-
 use super::Job;
-use crate::bits::empty_set;
+use crate::bits::BitSet;
 use crate::error::Result;
 use crate::memory::Charge;
 use crate::{Player, Position};
@@ -17,9 +15,8 @@ const REPORT_EVERY: u64 = 1 << 10;
 #[derive(Debug)]
 pub(crate) struct Marks {
     vertices: usize,
-    lost: BitVec<u64>,
+    lost: BitSet,
     counts: [u64; 2],
-    _charge: Charge,
 }
 
 impl Marks {
@@ -55,8 +52,8 @@ impl<'a> Search<'a> {
     pub(super) fn new(vertices: usize, bytes_a_pair: u64, job: &'a Job) -> Result<Self> {
         let pairs = (vertices as u64).pow(2);
         job.budget.ensure(pairs * bytes_a_pair + pairs / 4)?;
-        let (lost, _charge) = empty_set(vertices.saturating_mul(2 * vertices), &job.budget)?;
-        let marks = Marks { vertices, lost, counts: [0; 2], _charge };
+        let lost = BitSet::new(vertices.saturating_mul(2 * vertices), &job.budget)?;
+        let marks = Marks { vertices, lost, counts: [0; 2] };
         let queue_charge = job.budget.account();
         Ok(Self { marks, queue: VecDeque::new(), taken: 0, queue_charge, job })
     }

@@ -116,7 +116,7 @@ impl Observer for Recorder {
 pub(crate) struct Levels {
     vertices: usize,
     groups: List<Group>,
-    numbering: Numbering,
+    pub(crate) numbering: Numbering,
 }
 
 impl Levels {

@@ -38,7 +38,7 @@ pub(crate) fn solve<'g>(
             job.budget.charge(table.bytes())?;
             Store::Small(table)
         }
-        Engine::Sweep => Store::Sweep(sweep::winners(graph, hints, job, &mut ())?),
+        Engine::Sweep => Store::Sweep(sweep::winners(graph, hints, job, &mut ())?.into()),
         Engine::Queue => Store::Baseline(queue::solve(graph, job)?),
         Engine::Matrix => Store::Baseline(matrix::solve(graph, job)?),
     };

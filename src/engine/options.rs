@@ -20,8 +20,8 @@ pub enum Engine {
     /// The parallel bitset sweep. Prefer it on every graph.
     ///
     /// Beyond O(n + m) for the graph, memory follows the lost positions that are not settled by
-    /// walk lengths alone: about 10 bytes each where they are scattered, one bit a pair where
-    /// they are dense.
+    /// walk lengths alone: about 7 bytes each where they are scattered, one bit a pair where
+    /// they are dense. With its frontiers that makes at most about 3¼ bits a pair.
     #[default]
     Sweep,
     /// The plain retrograde search over predecessor lists: O(n·m) time on one thread, and
@@ -186,8 +186,8 @@ impl Options {
     /// Runs a sweep of this many vertices inside the current pool, where each level's parallel call
     /// is cheaper.
     pub(crate) fn enter<T: Send>(&self, vertices: usize, work: impl FnOnce() -> T + Send) -> T {
-        // One band is one task, and entering the pool would cost more than solving it.
-        if vertices <= self.tuning.band { work() } else { rayon::scope(|_| work()) }
+        // One shard is one task, and entering the pool would cost more than solving it.
+        if vertices <= self.tuning.one_shard { work() } else { rayon::scope(|_| work()) }
     }
 }
 

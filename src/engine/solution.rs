@@ -49,7 +49,7 @@ impl Results {
 }
 
 pub(crate) enum Store {
-    Sweep(Table),
+    Sweep(Box<Table>),
     Small(SmallTable),
     Baseline(Marks),
 }

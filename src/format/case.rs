@@ -137,6 +137,6 @@ impl Case {
             edges.push([to, from])?;
         }
         (0..loops as u32).try_for_each(|vertex| edges.push([vertex; 2]))?;
-        Ok(Instance { graph: Graph::build(vertices, edges)?, start, names })
+        Ok(Instance { graph: Graph::build(vertices, edges)?.uncharged(), start, names })
     }
 }

@@ -97,6 +97,7 @@ impl TestCase {
 
     pub(crate) fn graph_within(&self, budget: &Budget) -> Result<Graph> {
         Graph::build(self.vertex_count(), budget.collect(self.edges.iter().copied())?)
+            .map(Graph::uncharged)
     }
 
     /// Writes the case as the contest does, with vertices numbered from 1. A contest input is the

@@ -34,7 +34,7 @@ pub(super) fn adjacency<const SIDE: usize>(
         fill_in_buckets::<SIDE>(whole, edges, chunk, budget)?
     };
     targets.truncate(kept);
-    Ok(Csr { offsets: offsets.into_vec(), targets: targets.into_vec() })
+    Csr::new(offsets, targets)
 }
 
 fn fill_in_buckets<const SIDE: usize>(

@@ -1,12 +1,13 @@
 //! One direction of a graph's adjacency.
 
+use std::fmt;
 use std::ops::Range;
 
 use rayon::prelude::*;
 
 use crate::error::Result;
 use crate::machine::prefetch;
-use crate::memory::Budget;
+use crate::memory::{Budget, Charge, List};
 
 /// Edges in one task of a pass over all lists: enough to outweigh handing it to a thread.
 const TASK_EDGES: usize = 1 << 15;
@@ -15,15 +16,51 @@ const TASK_EDGES: usize = 1 << 15;
 const AHEAD: usize = 12;
 
 /// The neighbours of `v` are `targets[offsets[v]..offsets[v + 1]]`.
-#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Csr {
     pub(crate) offsets: Vec<u32>,
     pub(crate) targets: Vec<u32>,
+    /// A user's graph has none, since it outlives every budget. Each job charges for it instead.
+    pub(super) charge: Option<Charge>,
+}
+
+impl Clone for Csr {
+    fn clone(&self) -> Self {
+        Self { offsets: self.offsets.clone(), targets: self.targets.clone(), charge: None }
+    }
+}
+
+impl PartialEq for Csr {
+    fn eq(&self, other: &Self) -> bool {
+        self.offsets == other.offsets && self.targets == other.targets
+    }
+}
+
+impl Eq for Csr {}
+
+impl fmt::Debug for Csr {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Csr")
+            .field("offsets", &self.offsets)
+            .field("targets", &self.targets)
+            .finish()
+    }
 }
 
 impl Csr {
     /// Up to this length, comparing all entries of a list at once beats a binary search.
     pub(crate) const SHORT_LIST: usize = 16;
+
+    /// It stays charged to the budget of the lists.
+    pub(super) fn new(offsets: List<u32>, targets: List<u32>) -> Result<Self> {
+        let budget = offsets.budget().clone();
+        let mut csr =
+            Self { offsets: offsets.into_vec(), targets: targets.into_vec(), charge: None };
+        debug_assert!(
+            csr.offsets.is_sorted() && csr.offsets.last() == Some(&(csr.targets.len() as u32))
+        );
+        csr.charge = Some(budget.charge(csr.bytes())?);
+        Ok(csr)
+    }
 
     #[inline(always)]
     pub(crate) fn vertices(&self) -> usize {
@@ -99,7 +136,7 @@ impl Csr {
             targets.extend_where(self.of(vertex), &keep)?;
             *end = targets.len() as u32;
         }
-        Ok(Self { offsets: offsets.into_vec(), targets: targets.into_vec() })
+        Self::new(offsets, targets)
     }
 
     pub(super) fn renumbered(&self, order: &[u32], rank: &[u32], budget: &Budget) -> Result<Self> {
@@ -129,7 +166,7 @@ impl Csr {
                 (piece, new, skip) = (rest, new + 1, 0);
             }
         })?;
-        Ok(Self { offsets: offsets.into_vec(), targets: targets.into_vec() })
+        Self::new(offsets, targets)
     }
 }
 

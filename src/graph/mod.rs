@@ -109,11 +109,12 @@ impl Graph {
             .collect(edges.into_iter().map(|(from, to)| [from.into().0, to.into().0]))?;
         match edges.as_flattened().iter().find(|&&vertex| vertex as usize >= vertices) {
             Some(&vertex) => Err(Error::NoSuchVertex { vertex, vertices }),
-            None => Self::build(vertices, edges),
+            None => Self::build(vertices, edges).map(Self::uncharged),
         }
     }
 
-    /// Builds from edges that are known to be in range, on the budget of their list.
+    /// Builds from edges that are known to be in range, on the budget of their list. The graph stays
+    /// charged to that.
     pub(crate) fn build(vertices: usize, mut edges: List<Edge>) -> Result<Self> {
         if vertices > Self::MAX_VERTICES {
             return Err(Error::TooLarge { what: "vertices", limit: Self::MAX_VERTICES as u64 });
@@ -121,9 +122,21 @@ impl Graph {
         Self::check_edge_count(edges.len())?;
         let budget = edges.budget().clone();
         let forward = build::adjacency::<0>(vertices, &mut edges, build::CHUNK, &budget)?;
-        let _held = budget.charge(forward.bytes())?;
         let backward = build::adjacency::<1>(vertices, &mut edges, build::CHUNK, &budget)?;
         Ok(Self { forward, backward })
+    }
+
+    /// Gives up the charge, for a graph that goes to a user.
+    pub(crate) fn uncharged(mut self) -> Self {
+        (self.forward.charge, self.backward.charge) = (None, None);
+        self
+    }
+
+    /// A copy that is charged to `budget`.
+    pub(crate) fn try_clone(&self, budget: &Budget) -> Result<Self> {
+        let list = |items: &[u32]| budget.collect(items.iter().copied());
+        let copy = |csr: &Csr| Csr::new(list(&csr.offsets)?, list(&csr.targets)?);
+        Ok(Self { forward: copy(&self.forward)?, backward: copy(&self.backward)? })
     }
 
     pub(crate) fn check_edge_count(edges: usize) -> Result<()> {
@@ -193,7 +206,6 @@ impl Graph {
     /// The lists of the result are not sorted, so it must not reach a user.
     pub(crate) fn renumbered(&self, order: &[u32], rank: &[u32], budget: &Budget) -> Result<Self> {
         let forward = self.forward.renumbered(order, rank, budget)?;
-        let _held = budget.charge(forward.bytes())?;
         Ok(Self { forward, backward: self.backward.renumbered(order, rank, budget)? })
     }
 }

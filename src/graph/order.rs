@@ -1,10 +1,12 @@
 //! Vertex orders that put states which are lost together next to each other.
 //!
-//! Each large strongly connected component stays in one piece, and so do the vertices that lead to it, so that a small dense game inside
-//! a huge graph fills a few tiles instead of touching many. Inside the pieces, two orders compete:
-//! breadth-first layers around a centre, and compact balls. Alice needs about as long from any
-//! two vertices that are equally far from Bob, so the better order is the one whose bands hold
-//! fewer different distances from a few sample vertices.
+//! Each large strongly connected component stays in one piece, and so do the vertices that lead to
+//! it, so that a small dense game inside a huge graph fills a few tiles instead of touching many.
+//!
+//! Inside the pieces, two orders compete: breadth-first layers around a centre, and compact balls.
+//! Alice needs about as long from any two vertices that are equally far from Bob, so the better
+//! order is the one whose blocks hold fewer different distances from a few sample vertices. A graph
+//! with no distances to speak of is ordered by degree.
 
 use std::cmp::Reverse;
 
@@ -13,6 +15,7 @@ use rayon::prelude::*;
 use super::Graph;
 use super::build::counts_to_starts;
 use super::components::large_components;
+use crate::bits::{BitSet, VertexSet};
 use crate::error::Result;
 use crate::memory::{Budget, List};
 
@@ -21,16 +24,26 @@ const MIN_COMPONENT: usize = 64;
 
 const UNREACHED: u32 = u32::MAX;
 
-/// All vertices, in a good order for bands of `band` vertices.
-pub(crate) fn local_order(graph: &Graph, band: usize, budget: &Budget) -> Result<List<u32>> {
+/// All vertices, in a good order for blocks of `block` vertices.
+pub(crate) fn local_order(graph: &Graph, block: usize, budget: &Budget) -> Result<List<u32>> {
     let pieces = Pieces { graph, piece: large_components(graph, MIN_COMPONENT, budget)?, budget };
     let by_piece = sort_by_class(0..graph.vertex_count() as u32, &pieces.piece, budget)?;
     let outward = pieces.layers(by_piece.iter().copied())?;
+    // Where all vertices are a few steps apart there is no locality to find, but hubs are alike.
+    let depth = outward.depth.iter().max().map_or(0, |&depth| depth);
+    if depth.saturating_mul(2) <= graph.vertex_count().max(1).ilog2() {
+        let mut order = by_piece;
+        let key = |&vertex: &u32| {
+            (pieces.piece[vertex as usize], Reverse(graph.forward.degree(vertex)), vertex)
+        };
+        order.par_sort_unstable_by_key(key);
+        return Ok(order);
+    }
     let candidates = || {
         let across = pieces.layers(outward.order.iter().rev().copied())?;
         let (layers, balls) = rayon::join(
             || pieces.layers(pieces.midpoints(&across)?.iter().copied()),
-            || pieces.balls(&across.order, band),
+            || pieces.balls(&across.order, block),
         );
         Result::<_>::Ok([layers?.order, balls?])
     };
@@ -45,12 +58,12 @@ pub(crate) fn local_order(graph: &Graph, band: usize, budget: &Budget) -> Result
     let score = |order: &[u32]| {
         samples
             .par_iter()
-            .map(|sample| spread(order, &sample.depth, band, budget))
+            .map(|sample| spread(order, &sample.depth, block, budget))
             .sum::<Result<usize>>()
     };
     // Balls keep neighbours closer, which helps on Bob's side. So layers must win clearly.
     let mut order = if 4 * score(&layers)? <= 3 * score(&balls)? { layers } else { balls };
-    pieces.part_by_colour(&mut order, &outward.depth, band)?;
+    pieces.part_by_colour(&mut order, &outward.depth, block)?;
     Ok(order)
 }
 
@@ -72,16 +85,16 @@ pub(super) fn sort_by_class(
     Ok(order)
 }
 
-/// How many different pairs of a band and a depth there are.
-fn spread(order: &[u32], depth: &[u32], band: usize, budget: &Budget) -> Result<usize> {
-    let mut depths = Vec::with_capacity(band);
+/// How many different pairs of a block and a depth there are.
+fn spread(order: &[u32], depth: &[u32], block: usize, budget: &Budget) -> Result<usize> {
+    let mut depths = Vec::with_capacity(block);
     let distinct = |vertices: &[u32]| {
         depths.clear();
         depths.extend(vertices.iter().map(|&vertex| depth[vertex as usize]));
         depths.sort_unstable();
         budget.check_time().map(|()| depths.chunk_by(u32::eq).count())
     };
-    order.chunks(band).map(distinct).sum()
+    order.chunks(block).map(distinct).sum()
 }
 
 /// The graph without directions, and without the edges that join different pieces.
@@ -171,17 +184,17 @@ impl Pieces<'_> {
     }
 
     /// In a bipartite piece a level holds only the states of one parity. Parting the two colours
-    /// within every two bands makes its words full, and not half full.
-    fn part_by_colour(&self, order: &mut [u32], depth: &[u32], band: usize) -> Result<()> {
-        let mut is_mixed = self
-            .budget
-            .zeroed::<bool>(self.piece.iter().max().map_or(0, |&last| last as usize + 1))?;
+    /// within every two blocks makes its words full, and not half full.
+    fn part_by_colour(&self, order: &mut [u32], depth: &[u32], block: usize) -> Result<()> {
+        let mut is_mixed =
+            BitSet::new(self.piece.iter().max().map_or(0, |&last| last as usize + 1), self.budget)?;
         for (from, &piece) in (0..).zip(self.piece.iter()) {
             self.budget.tick(from as usize)?;
             let is_level =
                 |&to: &u32| self.together(from, to) && depth[to as usize] == depth[from as usize];
-            is_mixed[piece as usize] =
-                is_mixed[piece as usize] || self.graph.forward.of(from).iter().any(is_level);
+            if !is_mixed[piece as usize] && self.graph.forward.of(from).iter().any(is_level) {
+                is_mixed.set(piece as usize, true);
+            }
         }
         let key = |&vertex: &u32| {
             let piece = self.piece[vertex as usize];
@@ -193,28 +206,26 @@ impl Pieces<'_> {
             )
         };
         order
-            .par_chunks_mut(2 * band)
+            .par_chunks_mut(2 * block)
             .try_for_each(|vertices| self.budget.check_time().map(|()| vertices.sort_by_key(key)))
     }
 
-    /// Cuts `base` into balls that fill a band each, and those into balls that fill a word.
-    fn balls(&self, base: &[u32], band: usize) -> Result<List<u32>> {
-        let coarse = self.cut(base, base.len(), band)?;
-        self.cut(&coarse, band, 64)
+    /// Cuts `base` into balls that fill a block each, and those into balls that fill a word.
+    fn balls(&self, base: &[u32], block: usize) -> Result<List<u32>> {
+        let coarse = self.cut(base, base.len(), block)?;
+        self.cut(&coarse, block, 64)
     }
 
     /// Rearranges each stretch of `stretch` vertices of `base` into balls of `size`.
     fn cut(&self, base: &[u32], stretch: usize, size: usize) -> Result<List<u32>> {
-        let mut free = self.budget.zeroed::<bool>(base.len())?;
+        let mut free = VertexSet::new(base.len(), self.budget)?;
         let mut order = self.budget.with_capacity(base.len())?;
         for roots in base.chunks(stretch) {
-            roots.iter().for_each(|&vertex| free[vertex as usize] = true);
+            roots.iter().for_each(|&vertex| _ = free.insert(vertex));
             for &root in roots {
-                if std::mem::take(&mut free[root as usize]) {
+                if free.remove(root) {
                     let room = size - order.len() % size;
-                    self.grow(root, room, &mut order, |next, _| {
-                        std::mem::take(&mut free[next as usize])
-                    })?;
+                    self.grow(root, room, &mut order, |next, _| free.remove(next))?;
                 }
             }
         }

@@ -1,5 +1,6 @@
-//! The three things that need `unsafe`: vector instructions chosen at run time, prefetching, and
-//! asking for huge pages. None of them changes a result. `docs/performance.md` has what each gains.
+//! The things that need `unsafe`: vector instructions chosen at run time, prefetching, asking for
+//! huge pages, and handing freed pages back. None of them changes a result. `docs/performance.md`
+//! has what the first three gain.
 #![allow(unsafe_code)]
 
 mod vectors;
@@ -16,7 +17,13 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(address.cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: every AArch64 has this hint, which never faults and changes no register or memory.
+    unsafe {
+        let address = address.addr();
+        std::arch::asm!("prfm pldl1keep, [{0}]", in(reg) address, options(nomem, nostack, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = address;
 }
 
@@ -39,3 +46,16 @@ pub(crate) fn prefer_huge_pages<T>(items: &mut Vec<T>) {
 
 #[cfg(not(target_os = "linux"))]
 pub(crate) fn prefer_huge_pages<T>(_: &mut Vec<T>) {}
+
+/// Has the allocator return the pages of freed memory to the system. Those of many small
+/// allocations stay resident otherwise, and count against a limit on the process.
+pub(crate) fn release_freed_pages() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        // SAFETY: this is glibc's signature. The function is thread-safe, and touches no live memory.
+        unsafe extern "C" {
+            safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
+    }
+}

@@ -1,32 +1,23 @@
-//! Vectors of eight words, on the widest instructions that the processor has.
+//! Vectors of words, in the widest registers that the processor has.
 //!
 //! The compiler does not vectorize the sweep's loops on its own, so they are written once against
-//! `Vector`. The x86 types are private, and only `BackEnd::run` hands them to a kernel, after
-//! detecting their instructions. That is what makes their methods sound.
-
-use std::ops::{BitAnd, BitOr};
+//! `Vector`. The types that use intrinsics are private, and only `BackEnd::run` hands them to a
+//! kernel, after detecting their instructions. That is what makes their methods sound.
 
 use bytemuck::Pod;
 
-pub(crate) trait Vector: Pod + BitAnd<Output = Self> + BitOr<Output = Self> {
+/// One register. Its size divides 64 bytes.
+pub(crate) trait Vector: Pod {
+    fn and(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
+    fn xor(self, other: Self) -> Self;
     /// The bits of `self` that `other` lacks.
     fn without(self, other: Self) -> Self;
     /// Shifts each word by `count` bits, which is below 64.
     fn shift_up(self, count: usize) -> Self;
     fn shift_down(self, count: usize) -> Self;
+    fn splat(word: u64) -> Self;
     fn is_zero(self) -> bool;
-
-    /// One bit for each word: whether it is not zero.
-    #[inline(always)]
-    fn nonzero_words(self) -> u8 {
-        let words: [u64; 8] = bytemuck::cast(self);
-        (0..8).fold(0, |mask, lane| mask | u8::from(words[lane] != 0) << lane)
-    }
-
-    #[inline(always)]
-    fn splat(word: u64) -> Self {
-        bytemuck::cast([word; 8])
-    }
 }
 
 /// Code that is compiled once for each back end. Only what is inlined into `run` gains.
@@ -47,6 +38,8 @@ enum Kind {
     Avx2,
     #[cfg(target_arch = "x86_64")]
     Avx512,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
 }
 
 impl BackEnd {
@@ -57,6 +50,8 @@ impl BackEnd {
             x86::Avx512::is_detected().then_some(Kind::Avx512),
             #[cfg(target_arch = "x86_64")]
             x86::Avx2::is_detected().then_some(Kind::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            cfg!(target_feature = "neon").then_some(Kind::Neon),
             Some(Kind::Portable),
         ]
         .into_iter()
@@ -78,6 +73,8 @@ impl BackEnd {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: as above.
             Kind::Avx512 => unsafe { x86::Avx512::run(kernel) },
+            #[cfg(target_arch = "aarch64")]
+            Kind::Neon => kernel.run::<arm::Neon>(),
         }
     }
 
@@ -97,54 +94,44 @@ impl BackEnd {
     }
 }
 
-/// Defines a vector of several registers from the operations on one.
+/// Wraps a register. In the operations, `$a` and `$b` are registers and `$n` is a number.
 macro_rules! vector {
-    ($name:ident: $register:ty [$($part:tt)+], $a:ident $b:ident $count:ident,
-     $and:expr, $or:expr, $without:expr, $up:expr, $down:expr, $is_zero:expr) => {
+    ($name:ident($register:ty), $a:ident $b:ident $n:ident,
+     $($binary:ident: $with_b:expr,)+ ; $($shift:ident: $with_n:expr,)+ ; $splat:expr, $is_zero:expr) => {
         #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
         #[repr(transparent)]
-        pub(super) struct $name([$register; 64 / size_of::<$register>()]);
-
-        impl BitAnd for $name {
-            type Output = Self;
-            #[inline(always)]
-            fn bitand(self, other: Self) -> Self {
-                Self([$({ let ($a, $b) = (self.0[$part], other.0[$part]); $and }),+])
-            }
-        }
-
-        impl BitOr for $name {
-            type Output = Self;
-            #[inline(always)]
-            fn bitor(self, other: Self) -> Self {
-                Self([$({ let ($a, $b) = (self.0[$part], other.0[$part]); $or }),+])
-            }
-        }
+        pub(super) struct $name($register);
 
         impl Vector for $name {
+            $(#[inline(always)]
+            fn $binary(self, Self($b): Self) -> Self {
+                let $a = self.0;
+                Self($with_b)
+            })+
+            $(#[inline(always)]
+            fn $shift(self, $n: usize) -> Self {
+                let $a = self.0;
+                Self($with_n)
+            })+
             #[inline(always)]
-            fn without(self, other: Self) -> Self {
-                Self([$({ let ($a, $b) = (self.0[$part], other.0[$part]); $without }),+])
-            }
-            #[inline(always)]
-            fn shift_up(self, $count: usize) -> Self {
-                Self([$({ let $a = self.0[$part]; $up }),+])
-            }
-            #[inline(always)]
-            fn shift_down(self, $count: usize) -> Self {
-                Self([$({ let $a = self.0[$part]; $down }),+])
+            fn splat($n: u64) -> Self {
+                Self($splat)
             }
             #[inline(always)]
             fn is_zero(self) -> bool {
-                let $a = self.0[0];
-                $(let $a = { let $b = self.0[$part]; $or };)+
+                let $a = self.0;
                 $is_zero
             }
         }
     };
 }
 
-vector!(Portable: u64 [0 1 2 3 4 5 6 7], a b count, a & b, a | b, a & !b, a << count, a >> count, a == 0);
+vector!(
+    Portable(u64), a b n,
+    and: a & b, or: a | b, xor: a ^ b, without: a & !b,;
+    shift_up: a << n, shift_down: a >> n,;
+    n, a == 0
+);
 
 #[cfg(target_arch = "x86_64")]
 #[allow(clippy::undocumented_unsafe_blocks, reason = "one reason for all, at the top of the file")]
@@ -171,23 +158,47 @@ mod x86 {
 
     features!(Avx2: "avx2" "bmi1" "bmi2" "popcnt");
     vector!(
-        Avx2: __m256i [0 1], a b count,
-        unsafe { _mm256_and_si256(a, b) },
-        unsafe { _mm256_or_si256(a, b) },
-        unsafe { _mm256_andnot_si256(b, a) },
-        unsafe { _mm256_sllv_epi64(a, _mm256_set1_epi64x(count as i64)) },
-        unsafe { _mm256_srlv_epi64(a, _mm256_set1_epi64x(count as i64)) },
+        Avx2(__m256i), a b n,
+        and: unsafe { _mm256_and_si256(a, b) },
+        or: unsafe { _mm256_or_si256(a, b) },
+        xor: unsafe { _mm256_xor_si256(a, b) },
+        without: unsafe { _mm256_andnot_si256(b, a) },;
+        shift_up: unsafe { _mm256_sllv_epi64(a, _mm256_set1_epi64x(n as i64)) },
+        shift_down: unsafe { _mm256_srlv_epi64(a, _mm256_set1_epi64x(n as i64)) },;
+        unsafe { _mm256_set1_epi64x(n as i64) },
         unsafe { _mm256_testz_si256(a, a) != 0 }
     );
 
     features!(Avx512: "avx512f" "avx512bw" "avx512dq" "avx512vl" "bmi1" "bmi2" "popcnt");
     vector!(
-        Avx512: __m512i [0], a b count,
-        unsafe { _mm512_and_si512(a, b) },
-        unsafe { _mm512_or_si512(a, b) },
-        unsafe { _mm512_andnot_si512(b, a) },
-        unsafe { _mm512_sllv_epi64(a, _mm512_set1_epi64(count as i64)) },
-        unsafe { _mm512_srlv_epi64(a, _mm512_set1_epi64(count as i64)) },
+        Avx512(__m512i), a b n,
+        and: unsafe { _mm512_and_si512(a, b) },
+        or: unsafe { _mm512_or_si512(a, b) },
+        xor: unsafe { _mm512_xor_si512(a, b) },
+        without: unsafe { _mm512_andnot_si512(b, a) },;
+        shift_up: unsafe { _mm512_sllv_epi64(a, _mm512_set1_epi64(n as i64)) },
+        shift_down: unsafe { _mm512_srlv_epi64(a, _mm512_set1_epi64(n as i64)) },;
+        unsafe { _mm512_set1_epi64(n as i64) },
         unsafe { _mm512_test_epi64_mask(a, a) == 0 }
+    );
+}
+
+#[cfg(target_arch = "aarch64")]
+#[allow(clippy::undocumented_unsafe_blocks, reason = "one reason for all, at the top of the file")]
+mod arm {
+    use std::arch::aarch64::*;
+
+    use super::*;
+
+    vector!(
+        Neon(uint64x2_t), a b n,
+        and: unsafe { vandq_u64(a, b) },
+        or: unsafe { vorrq_u64(a, b) },
+        xor: unsafe { veorq_u64(a, b) },
+        without: unsafe { vbicq_u64(a, b) },;
+        shift_up: unsafe { vshlq_u64(a, vdupq_n_s64(n as i64)) },
+        shift_down: unsafe { vshlq_u64(a, vdupq_n_s64(-(n as i64))) },;
+        unsafe { vdupq_n_u64(n) },
+        unsafe { vmaxvq_u32(vreinterpretq_u32_u64(a)) == 0 }
     );
 }

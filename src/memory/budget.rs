@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use super::SharedLimit;
 use crate::error::{Error, Result};
+use crate::machine::release_freed_pages;
 
 /// A job without a limit uses this much before it asks the system, which a tiny job cannot afford.
 const UNASKED_BYTES: u64 = 8 << 20;
@@ -44,6 +45,15 @@ struct Unaccounted {
     bytes: AtomicU64,
     /// The bytes charged since that was measured.
     churn: AtomicU64,
+}
+
+impl Unaccounted {
+    fn measure(&self, used: &AtomicU64) {
+        self.churn.store(0, Relaxed);
+        let drift = (rayon::current_num_threads() as u64 - 1) * DRIFT_A_THREAD;
+        let resident = super::system::resident().map_or(0, |bytes| bytes + drift);
+        self.bytes.store(resident.saturating_sub(used.load(Relaxed)), Relaxed);
+    }
 }
 
 impl Budget {
@@ -132,14 +142,11 @@ impl Budget {
 
     fn take_own(&self, bytes: u64) -> Result<()> {
         let Ledger { used, peak, limit, unaccounted, .. } = &*self.0;
-        if let Some((Unaccounted { bytes: beyond, churn }, limit)) =
-            unaccounted.as_ref().zip(limit.get())
-            && churn.fetch_add(bytes, Relaxed).saturating_add(bytes) >= limit / MEASURES_A_LIMIT
-        {
-            churn.store(0, Relaxed);
-            let drift = (rayon::current_num_threads() as u64 - 1) * DRIFT_A_THREAD;
-            let resident = super::system::resident().map_or(0, |bytes| bytes + drift);
-            beyond.store(resident.saturating_sub(used.load(Relaxed)), Relaxed);
+        if let Some((unaccounted, limit)) = unaccounted.as_ref().zip(limit.get()) {
+            let churn = unaccounted.churn.fetch_add(bytes, Relaxed).saturating_add(bytes);
+            if churn >= limit / MEASURES_A_LIMIT {
+                unaccounted.measure(used);
+            }
         }
         let mut before = used.load(Relaxed);
         while let Err(now) =
@@ -161,9 +168,15 @@ impl Budget {
             None if needed <= UNASKED_BYTES => return Ok(needed),
             None => *self.0.limit.get_or_init(|| super::available().saturating_add(used)),
         };
-        let in_all = needed.saturating_add(
-            self.0.unaccounted.as_ref().map_or(0, |beyond| beyond.bytes.load(Relaxed)),
-        );
+        let beyond = || self.0.unaccounted.as_ref().map_or(0, |beyond| beyond.bytes.load(Relaxed));
+        if let Some(unaccounted) = &self.0.unaccounted
+            && needed <= limit
+            && needed.saturating_add(beyond()) > limit
+        {
+            release_freed_pages();
+            unaccounted.measure(&self.0.used);
+        }
+        let in_all = needed.saturating_add(beyond());
         if in_all > limit || in_all == u64::MAX {
             return Err(Error::OutOfMemory { needed: in_all, limit: Some(limit) });
         }
@@ -187,6 +200,12 @@ impl Charge {
         }
         self.bytes = bytes;
         Ok(())
+    }
+
+    /// Allocates a value, and adds it to this charge.
+    pub(crate) fn zeroed_box<T: bytemuck::Zeroable>(&mut self) -> Result<Box<T>> {
+        self.resize(self.bytes + size_of::<T>() as u64)?;
+        bytemuck::try_zeroed_box().map_err(|()| self.refused())
     }
 
     pub(crate) fn budget(&self) -> &Budget {

@@ -113,9 +113,20 @@ impl<T> List<T> {
     where
         T: Copy,
     {
-        self.reserve(items.len())?;
-        for &item in items {
-            let len = self.items.len() + usize::from(keep(item));
+        self.extend_filtered(items, |item| (item, keep(item)))
+    }
+
+    /// As `extend_where`, with `map` giving the item to append and whether to keep it.
+    #[inline(always)]
+    pub(crate) fn extend_filtered<S: Copy>(
+        &mut self,
+        sources: &[S],
+        mut map: impl FnMut(S) -> (T, bool),
+    ) -> Result<()> {
+        self.reserve(sources.len())?;
+        for &source in sources {
+            let (item, is_kept) = map(source);
+            let len = self.items.len() + usize::from(is_kept);
             self.items.push(item);
             self.items.truncate(len);
         }

@@ -139,7 +139,6 @@ fn sweep_edges(
     let loops = (0..vertices as u32).map(|vertex| [vertex; 2]);
     let both_ways = edges.flat_map(|[one, other]| [[one, other], [other, one]]);
     let graph = Graph::build(vertices, job.budget.collect(both_ways.chain(loops))?)?;
-    let _graph = job.budget.charge(graph.bytes())?;
     // Folds give the verdict, so only the capture time needs the sweep.
     if Arguments::new(&graph, limits, &job.budget).attempt(Arguments::is_dismantlable)?
         == Some(false)

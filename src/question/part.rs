@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::graph::Search;
-use crate::memory::{Budget, Charge, List};
+use crate::memory::{Budget, List};
 use crate::{Graph, Position, Vertex};
 
 /// The reachable vertices, nearest first.
@@ -66,7 +66,6 @@ pub(crate) struct Part {
     pub(crate) origin: List<u32>,
     /// For each vertex of the larger graph: one more than its number here, or 0.
     places: List<u32>,
-    _charge: Charge,
 }
 
 impl Part {
@@ -91,9 +90,7 @@ impl Part {
         }
         (inner as u32..vertices.len() as u32).try_for_each(|rim| edges.push([rim; 2]))?;
         let graph = Graph::build(vertices.len(), edges)?;
-        let (origin, _charge) =
-            (budget.collect(vertices.iter().copied())?, budget.charge(graph.bytes())?);
-        Ok(Self { graph, origin, places, _charge })
+        Ok(Self { graph, origin: budget.collect(vertices.iter().copied())?, places })
     }
 
     /// A position of the larger graph in the numbers of this part, if both tokens are in it.

@@ -12,7 +12,6 @@ use crate::engine::sweep::{self, Board, Frontier, Hints, Observer, Table};
 use crate::engine::{Job, Levels, Recorder};
 use crate::error::Result;
 use crate::graph::Heights;
-use crate::memory::Charge;
 use crate::{Graph, Player, Position, Vertex};
 
 /// The steps that a search for a short game may take, for each vertex and edge and in all. The
@@ -29,7 +28,7 @@ pub(super) struct Strategy {
 /// Where Bob escapes, Alice has no hope, and keeps to the highest vertices to last.
 enum Plan {
     /// Bob does as a proof says.
-    Proof { graph: Graph, escape: Escape, heights: Arc<HeightMap>, _charge: Charge },
+    Proof { graph: Graph, escape: Escape, heights: Arc<HeightMap> },
     /// Bob keeps to positions that the table says he wins.
     Escape { part: Part, table: Table, heights: HeightMap },
     /// Each move brings the capture one ply nearer.
@@ -47,11 +46,8 @@ impl Strategy {
                 Some(proof) if proof.winner() == Player::Bob => {
                     let (escape, heights) =
                         (Escape::new(graph, start, proof, &job.budget)?, arguments.height_map()?);
-                    let _charge = job.budget.charge(graph.bytes())?;
-                    return Ok(Self {
-                        start,
-                        plan: Plan::Proof { graph: graph.clone(), escape, heights, _charge },
-                    });
+                    let graph = graph.try_clone(&job.budget)?;
+                    return Ok(Self { start, plan: Plan::Proof { graph, escape, heights } });
                 }
                 proof => is_lost = proof.is_some(),
             }

@@ -98,6 +98,14 @@ fn a_table_that_cannot_fit_is_foreseen_and_the_advice_works() {
     assert!(!ran.err.contains("expect about") && !ran.err.contains("needs no table"), "{ran:?}");
 }
 
+/// Each table takes more than half of the limit, in small pieces that the allocator would keep.
+#[test]
+fn the_memory_of_one_case_is_free_for_the_next() {
+    let input = generate("grid -n 19600 --cases 3 --seed 1").ok();
+    let answers = pursuit("--engine sweep --memory-limit 72M", &input).ok();
+    assert_eq!(answers, pursuit("solve", &input).ok());
+}
+
 #[test]
 fn a_timeout_ends_each_command_with_exit_3() {
     let input = generate("path -n 200000 --allow-pass --seed 1").ok();

@@ -26,6 +26,9 @@ const BATCH_BYTES: u64 = 1 << 20;
 /// Roughly what a case and its answer take besides their edges.
 const CASE_BYTES: u64 = 1 << 10;
 
+/// Enough for a line of JSON, so that the text of a group seldom has to grow.
+const ANSWER_BYTES: usize = 256;
+
 /// A command that answers one case at a time.
 pub trait Command: Sync {
     /// What the command wants to remember of a case, for a summary.
@@ -89,7 +92,7 @@ pub fn run<C: Command>(
         let small = |timed, out: &mut dyn Write| answer(timed, &options, out);
         let (ahead, groups) = rayon::join(
             || matches!(next, Next::MoreSmall).then(|| read_batch(input, &limits)),
-            || side_by_side(batch, small),
+            || side_by_side(&mut batch, small),
         );
         for group in groups {
             out.write_all(&group.text)?;
@@ -110,7 +113,7 @@ pub fn run<C: Command>(
     }
 }
 
-fn read_batch(input: &mut Input, limits: &Limits) -> (Vec<Timed>, Next) {
+fn read_batch(input: &mut Input, limits: &Limits) -> (Vec<Option<Timed>>, Next) {
     input.show_reading();
     let (mut batch, mut bytes) = (Vec::new(), 0);
     while bytes <= limits.batch {
@@ -118,7 +121,7 @@ fn read_batch(input: &mut Input, limits: &Limits) -> (Vec<Timed>, Next) {
         match item {
             Some(Ok(timed)) if limits.admit(&timed.case) => {
                 bytes += CASE_BYTES + 8 * timed.case.listed_edges() as u64;
-                batch.push(timed);
+                batch.push(Some(timed));
             }
             Some(Ok(timed)) => return (batch, Next::Large(timed)),
             Some(Err(failure)) => return (batch, Next::End(Err(failure))),
@@ -129,35 +132,33 @@ fn read_batch(input: &mut Input, limits: &Limits) -> (Vec<Timed>, Next) {
 }
 
 /// Some cases in a row, and their answers up to the first failure.
-struct Group<T> {
-    cases: Vec<Timed>,
+struct Group<'a, T> {
+    cases: &'a mut [Option<Timed>],
     text: Vec<u8>,
     findings: Vec<T>,
     end: Result<()>,
 }
 
 fn side_by_side<T: Send>(
-    batch: Vec<Timed>,
+    batch: &mut [Option<Timed>],
     answer: impl Fn(Timed, &mut dyn Write) -> Result<T> + Sync,
-) -> Vec<Group<T>> {
+) -> Vec<Group<'_, T>> {
     /// More groups balance the load better, and cost a lock each.
     const GROUPS_A_THREAD: usize = 16;
     let threads = rayon::current_num_threads();
     let size = batch.len().div_ceil(threads * GROUPS_A_THREAD);
-    let mut cases = batch.into_iter();
-    let mut groups = Vec::new();
-    while cases.len() > 0 {
-        let cases = cases.by_ref().take(size).collect();
-        groups.push(Group { cases, text: Vec::new(), findings: Vec::new(), end: Ok(()) });
-    }
+    let group = |cases| Group { cases, text: Vec::new(), findings: Vec::new(), end: Ok(()) };
+    let mut groups: Vec<_> = batch.chunks_mut(size.max(1)).map(group).collect();
     // One loop for each thread, not one task for each case: a thread that waits inside a solve
     // steals tasks, and would start more cases than the memory is shared among.
     let waiting = Mutex::new(groups.iter_mut());
     let take = || waiting.lock().unwrap_or_else(PoisonError::into_inner).next();
     (0..threads).into_par_iter().for_each(|_| {
         while let Some(Group { cases, text, findings, end }) = take() {
+            text.reserve(cases.len() * ANSWER_BYTES);
             *end = cases
-                .drain(..)
+                .iter_mut()
+                .filter_map(Option::take)
                 .try_for_each(|case| answer(case, text).map(|finding| findings.push(finding)));
         }
     });

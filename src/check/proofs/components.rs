@@ -1,6 +1,7 @@
 //! The components of the graph without its directions, and their colours, by union-find.
 
 use crate::Graph;
+use crate::bits::BitSet;
 use crate::error::Result;
 use crate::memory::{Budget, List};
 
@@ -8,29 +9,30 @@ pub(super) struct Components {
     /// For each vertex: its root, and whether the two have different colours.
     roots: List<(u32, bool)>,
     /// For each root: whether its component has an odd cycle or a one-way edge.
-    is_spoiled: List<bool>,
+    is_spoiled: BitSet,
 }
 
 impl Components {
     pub(super) fn new(graph: &Graph, budget: &Budget) -> Result<Self> {
         let vertices = 0..graph.vertex_count() as u32;
         let mut roots = budget.collect(vertices.clone().map(|vertex| (vertex, false)))?;
-        let mut is_spoiled = budget.zeroed::<bool>(roots.len())?;
+        let mut is_spoiled = BitSet::new(roots.len(), budget)?;
         for from in graph.vertices() {
             budget.tick(from.index())?;
             for &to in graph.successors(from) {
                 let ((one, one_differs), (other, other_differs)) =
                     (find(&mut roots, from.0), find(&mut roots, to.0));
                 let (low, high) = (one.min(other) as usize, one.max(other) as usize);
-                if low == high {
-                    is_spoiled[low] |= one_differs == other_differs;
-                } else {
+                if low != high {
                     roots[high] = (low as u32, one_differs == other_differs);
-                    is_spoiled[low] |= is_spoiled[high];
+                }
+                if low == high && one_differs == other_differs || is_spoiled[high] {
+                    is_spoiled.set(low, true);
                 }
             }
-            is_spoiled[find(&mut roots, from.0).0 as usize] |=
-                graph.successors(from) != graph.predecessors(from);
+            if graph.successors(from) != graph.predecessors(from) {
+                is_spoiled.set(find(&mut roots, from.0).0 as usize, true);
+            }
         }
         vertices.for_each(|vertex| roots[vertex as usize] = find(&mut roots, vertex));
         Ok(Self { roots, is_spoiled })

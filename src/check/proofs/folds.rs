@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::{Checked, Refusal, is_edge, require};
 use crate::argument::Rule;
+use crate::bits::BitSet;
 use crate::memory::{Budget, List};
 use crate::{Graph, Player, Position};
 
@@ -19,7 +20,7 @@ pub(super) struct Retraction {
     /// For each vertex of the core, how many edges it has there, in or out, counted up to three.
     core_degrees: List<u8>,
     /// For each vertex, whether another was folded onto it.
-    has_children: List<bool>,
+    has_children: BitSet,
 }
 
 impl Retraction {
@@ -32,14 +33,15 @@ impl Retraction {
         let vertices = 0..graph.vertex_count() as u32;
         let (mut times, mut parents) =
             (budget.filled(vertices.len(), NEVER)?, budget.collect(vertices.clone())?);
-        let mut has_children = budget.zeroed(vertices.len())?;
+        let mut has_children = BitSet::new(vertices.len(), budget)?;
         for (time, &[vertex, onto]) in (0..).zip(steps) {
             require(
                 std::mem::replace(&mut times[vertex as usize], time) == NEVER,
                 "a vertex is folded twice",
                 vertex,
             )?;
-            (parents[vertex as usize], has_children[onto as usize]) = (onto, true);
+            parents[vertex as usize] = onto;
+            has_children.set(onto as usize, true);
         }
         steps.par_iter().enumerate().try_for_each(|(time, &[vertex, onto])| {
             budget.tick(time)?;

@@ -1,42 +1,40 @@
-//! The graph as the sweep sees it: renumbered, cut into bands, and read-only.
+//! The graph as the sweep sees it: renumbered, cut into pieces, and read-only.
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use super::Tuning;
-use super::layout::Numbering;
-use super::outlast::Outlast;
-use super::reach::Reach;
-use super::row::BLOCK;
+use super::groups::Groups;
+use super::hubs::Hubs;
+use super::numbering::Numbering;
+use super::storage::{Band, Layout, Outlast, Partition};
+use super::witness::{Packed, witnesses};
 use crate::Graph;
 use crate::engine::Job;
 use crate::error::Result;
 use crate::graph::{Csr, Heights};
 use crate::memory::{Budget, List};
 
-/// The largest table, in bytes, that may be filled for the sake of speed alone.
-const ROOMY_TABLE: u64 = 4 << 30;
-
 pub(crate) struct Board<'a> {
     pub(super) graph: &'a Graph,
-    /// For each vertex, the predecessors that may be trapped when Bob loses on it.
+    /// For each vertex, the predecessors that may be trapped when Bob is lost on it.
     pub(super) threatened: &'a Csr,
     pub(crate) numbering: &'a Numbering,
-    pub(super) outlast: Outlast,
-    /// For each entry `p` of the list of `b` in `threatened`: the highest other successor of `p`, or `b`
-    /// if it has none. While that one is safe, `p` is too; once it is outlasted, all the others
-    /// are. Either way the list of `p` need not be fetched. Empty on small graphs.
-    pub(super) blockers: List<u32>,
-    /// For each block, its vertices that have a successor.
-    pub(super) movers: List<u64>,
-    pub(super) block_successors: Reach<'a>,
-    pub(super) block_predecessors: Reach<'a>,
-    /// Whether a full table would take only a small share of the memory that is left.
-    pub(super) is_roomy: bool,
+    pub(super) layout: Layout,
+    /// A shard is the bands of one task.
+    pub(super) shards: Partition,
+    /// One for each entry of `threatened`, or none at all.
+    pub(super) witnesses: List<Packed>,
+    pub(super) groups: Groups<'a>,
+    pub(super) hubs: Hubs,
+    /// Tiles need the vertices in order of falling height.
+    pub(super) has_tiles: bool,
+    /// The weight of arrivals for which a block gets a tile.
+    pub(super) new_tile: u64,
+    /// The most arrivals that are not worth tasks.
+    pub(super) serial_arrivals: u64,
+    pub(super) prefetches: bool,
     pub(super) tuning: Tuning,
     pub(super) budget: Budget,
-    band_shift: u32,
 }
 
 impl<'a> Board<'a> {
@@ -49,39 +47,33 @@ impl<'a> Board<'a> {
         job: &Job,
     ) -> Result<Self> {
         let (tuning, budget) = (job.options.tuning, job.budget.clone());
-        let vertices = graph.vertex_count();
-        let outlast = match heights {
-            Some(heights) => Outlast::new(vertices, heights, &budget)?,
-            None => Outlast::none(vertices, &budget),
-        };
-        let blockers = if vertices >= tuning.blockers_from {
-            blockers(&graph.forward, threatened, &budget)?
+        let (vertices, has_tiles) = (graph.vertex_count(), numbering.is_by_height());
+        let outlast = Outlast::new(vertices, heights, numbering, &budget)?;
+        let witnesses = if vertices >= tuning.witnesses_from && outlast.endless_count() > 0 {
+            witnesses(&graph.forward, threatened, &outlast, &budget)?
         } else {
             budget.list()
         };
-        let table = (vertices as u64).pow(2) / 8;
-        let is_roomy = table <= ROOMY_TABLE && budget.ensure(4 * table).is_ok();
-        let mut movers = budget.zeroed::<u64>(vertices.div_ceil(BLOCK))?;
-        for (word, first) in movers.iter_mut().zip((0..).step_by(BLOCK)) {
-            let lists = graph.forward.offsets[first..].windows(2).take(BLOCK);
-            *word = lists.rfold(0, |word, list| 2 * word + u64::from(list[0] < list[1]));
-        }
-        let block_successors = Reach::new(&graph.forward, tuning.edges_a_word, &budget)?;
-        let block_predecessors = Reach::new(threatened, tuning.edges_a_word, &budget)?;
-        let band_shift = tuning.band.ilog2();
+        let grouped = if has_tiles { vertices } else { 0 };
         Ok(Self {
             graph,
             threatened,
             numbering,
-            outlast,
-            blockers,
-            movers,
-            block_successors,
-            block_predecessors,
-            is_roomy,
+            hubs: Hubs::new(&graph.forward, threatened, &outlast, &tuning, &budget)?,
+            layout: Layout {
+                bands: Partition::new(vertices, tuning.band),
+                blocks: Partition::new(vertices, tuning.block),
+                outlast,
+            },
+            shards: Partition::new(vertices, tuning.shard(vertices)),
+            witnesses,
+            groups: Groups::new(grouped, [&graph.forward, threatened], tuning, &budget)?,
+            has_tiles,
+            new_tile: tuning.new_tile(vertices, &budget),
+            serial_arrivals: tuning.serial_arrivals(graph),
+            prefetches: vertices >= tuning.prefetch_from,
             tuning,
             budget,
-            band_shift,
         })
     }
 
@@ -89,54 +81,20 @@ impl<'a> Board<'a> {
         self.graph.vertex_count()
     }
 
-    pub(super) fn blocks(&self) -> usize {
-        self.vertices().div_ceil(BLOCK)
-    }
-
-    pub(super) fn bands(&self) -> usize {
-        self.vertices().div_ceil(self.tuning.band)
-    }
-
-    /// The band of an Alice vertex, and its column there.
     #[inline(always)]
-    pub(super) fn place(&self, alice: u32) -> (usize, usize) {
-        ((alice >> self.band_shift) as usize, alice as usize & (self.tuning.band - 1))
+    pub(super) fn bands_of(&self, shard: usize) -> Range<usize> {
+        let members = self.shards.members(shard);
+        self.layout.bands.of(members.start)..self.layout.bands.of(members.end - 1) + 1
     }
 
-    /// The Alice vertices of a band.
+    /// The blocks from this number on are outlasted in every column of `band`.
     #[inline(always)]
-    pub(super) fn members(&self, band: usize) -> Range<u32> {
-        let first = band << self.band_shift;
-        first as u32..self.vertices().min(first + self.tuning.band) as u32
+    pub(super) fn live_blocks(&self, band: &Band) -> usize {
+        let Layout { bands, blocks, outlast } = &self.layout;
+        if !self.has_tiles {
+            return blocks.count();
+        }
+        let last = bands.members(bands.of(band.first())).end - 1;
+        blocks.of(outlast.horizon(last) - 1) + 1
     }
-}
-
-fn blockers(forward: &Csr, backward: &Csr, budget: &Budget) -> Result<List<u32>> {
-    /// Vertices or edges in one task.
-    const PIECE: usize = 1 << 14;
-    // The lowest numbers are the highest vertices, where Bob is the least likely to be lost.
-    let mut lowest = budget.zeroed::<[u32; 2]>(forward.vertices())?;
-    lowest.par_iter_mut().with_min_len(PIECE).enumerate().for_each(|(vertex, lowest)| {
-        let keep =
-            |[first, second]: [u32; 2], &to: &u32| [first.min(to), second.min(first.max(to))];
-        let [first, second] = forward.of(vertex as u32).iter().fold([u32::MAX; 2], keep);
-        *lowest = [first, if second == u32::MAX { first } else { second }];
-    });
-    let mut blockers = budget.zeroed::<u32>(backward.targets.len())?;
-    blockers.par_chunks_mut(PIECE).enumerate().for_each(|(piece, blockers)| {
-        let edges = piece * PIECE..piece * PIECE + blockers.len();
-        // First the vertex that each edge leads to, so that the loop with the misses has no branch.
-        let mut to = backward.offsets.partition_point(|&start| start as usize <= edges.start) - 1;
-        for (edge, blocker) in edges.clone().zip(blockers.iter_mut()) {
-            while backward.offsets[to + 1] as usize <= edge {
-                to += 1;
-            }
-            *blocker = to as u32;
-        }
-        for (&from, blocker) in backward.targets[edges].iter().zip(blockers) {
-            let pair = &lowest[from as usize];
-            *blocker = pair[usize::from(pair[0] == *blocker)];
-        }
-    });
-    Ok(blockers)
 }

@@ -3,61 +3,50 @@
 //! The plain method queues lost states one by one, and counts Bob's losing moves for each pair of
 //! vertices. The sweep departs from it in five ways; `docs/design.md` has the reasons.
 //!
-//! 1. States in which Alice outlasts Bob follow from a formula and are not stored (`outlast`).
-//! 2. There are no counters. Only the states with Alice to move are kept, in bands of Alice's
-//!    vertices that are sparse until they fill (`band`). Those with Bob to move are a `frontier`.
+//! 1. States in which Alice outlasts Bob follow from a formula and are not stored.
+//! 2. There are no counters. Only the states with Alice to move are kept, in hash sets that turn
+//!    into tiles of bits as they fill (`storage`). Those with Bob to move are a frontier.
 //! 3. A level takes one frontier through Alice's half-move and then Bob's, and gives the next.
-//!    It works state by state (`states`) or on whole tiles of bits (`gather`, `tiles`).
-//! 4. A wide level is one task for each band (`wide`, `task`). A thin one stays on one thread.
-//! 5. A game that turns out to be large starts again with the vertices in a better order.
+//!    It works on single states, on rows or on whole tiles (`step`).
+//! 4. A large level is one task for each shard of Alice's vertices. A small one stays on one thread.
+//! 5. A game that turns out to be large starts again with the vertices in a local order, and one in
+//!    which everything is lost stops as soon as one column shows that.
 //!
 //! `tuning` holds the thresholds for all of these choices.
 
-mod arrivals;
-mod band;
 mod board;
-mod frontier;
-mod gather;
-mod layout;
-mod loose;
-mod outlast;
-mod reach;
-mod row;
-mod runs;
-mod states;
+mod groups;
+mod hubs;
+mod numbering;
+mod search;
+mod step;
+mod storage;
 mod table;
-mod task;
-mod tiles;
 mod tuning;
-mod wide;
+mod witness;
 
 use std::ops::ControlFlow;
 
-use band::Band;
 pub(crate) use board::Board;
-pub(crate) use frontier::Frontier;
-pub(crate) use layout::Numbering;
-use layout::Order;
-use outlast::Outlast;
-use row::BLOCK;
-use runs::{Collector, Run};
+pub(crate) use numbering::Numbering;
+use numbering::Order;
+pub(crate) use storage::Frontier;
 pub(crate) use table::Table;
 use tuning::Patience;
 pub(crate) use tuning::Tuning;
-use wide::Crew;
 
 use super::Job;
 use crate::Graph;
 use crate::bits::VertexSet;
 use crate::error::Result;
-use crate::graph::{Csr, Heights};
-use crate::memory::List;
-
-/// Arrivals between two reports of progress.
-const REPORT_EVERY: u64 = 1 << 16;
+use crate::graph::Heights;
 
 /// Sees the states with Bob to move as the sweep finds them lost, in the sweep's numbering.
 pub(crate) trait Observer {
+    /// Whether it must see every state, at its own level. Otherwise the sweep may run ahead, or
+    /// stop early.
+    const NEEDS_LEVELS: bool = true;
+
     /// Called before level 0, and again if the sweep starts over.
     fn begin(&mut self, _board: &Board) -> Result<()> {
         Ok(())
@@ -70,7 +59,9 @@ pub(crate) trait Observer {
     }
 }
 
-impl Observer for () {}
+impl Observer for () {
+    const NEEDS_LEVELS: bool = false;
+}
 
 /// What is known of a graph beforehand. None of it changes the result.
 #[derive(Clone, Copy, Default)]
@@ -92,157 +83,48 @@ pub(crate) fn winners(
         None => &Heights::of(graph, &job.budget)?,
     };
     let hints = Hints { heights: Some(heights), ..hints };
-    let patience = job.options.tuning.patience(graph, heights.largest_class(graph));
-    let first =
-        patience.map(|patience| attempt::<2>(graph, hints, Order::Input, patience, job, observer));
-    let swept = match first.transpose()?.flatten() {
-        Some(swept) => swept,
-        None => finish::<2>(graph, hints, Order::Local, job, observer)?,
-    };
-    Ok(Table::new(swept, &job.options.tuning))
+    let (mut order, mut patience) =
+        job.options.tuning.first_attempt(graph, heights.largest_class(graph));
+    loop {
+        if let Some(table) = attempt::<2, _>(graph, hints, order, patience, job, observer)? {
+            return Ok(table);
+        }
+        (order, patience) = (Order::Local, Patience::ENDLESS);
+    }
 }
 
 /// Shows `observer` every lost state with Bob to move, at the level that is its exact number of
 /// plies. Returns the numbering that they were shown in.
 pub(crate) fn lengths(graph: &Graph, job: &Job, observer: &mut impl Observer) -> Result<Numbering> {
-    let one_band = graph.vertex_count() <= job.options.tuning.band;
-    let order = if one_band { Order::Input } else { Order::Local };
-    Ok(finish::<3>(graph, Hints::default(), order, job, observer)?.numbering)
+    let is_one_block = graph.vertex_count() <= job.options.tuning.block;
+    let order = if is_one_block { Order::Input } else { Order::Local };
+    let table = attempt::<3, _>(graph, Hints::default(), order, Patience::ENDLESS, job, observer)?;
+    Ok(table.expect("endless patience does not run out").numbering)
 }
 
-/// What a sweep leaves.
-struct Swept {
-    numbering: Numbering,
-    outlast: Outlast,
-    bands: List<Band>,
-    /// How many states with Bob to move went through the frontiers.
-    trapped: u64,
-}
-
-fn finish<const RING: usize>(
-    graph: &Graph,
-    hints: Hints,
-    order: Order,
-    job: &Job,
-    observer: &mut impl Observer,
-) -> Result<Swept> {
-    let swept = attempt::<RING>(graph, hints, order, Patience::ENDLESS, job, observer)?;
-    Ok(swept.expect("endless patience does not run out"))
-}
-
-fn attempt<const RING: usize>(
+/// Sweeps in one order. Returns `None` if `patience` runs out.
+fn attempt<const RING: usize, O: Observer>(
     graph: &Graph,
     hints: Hints,
     order: Order,
     patience: Patience,
     job: &Job,
-    observer: &mut impl Observer,
-) -> Result<Option<Swept>> {
+    observer: &mut O,
+) -> Result<Option<Table>> {
     let numbering = Numbering::new(graph, hints.heights, order, job)?;
     let renumbered = numbering.apply(graph)?;
-    let graph = renumbered.as_ref().map_or(graph, |(graph, _charge)| graph);
-    let can_fall = |safe: &VertexSet| {
+    let graph = renumbered.as_ref().unwrap_or(graph);
+    let without = |safe: &VertexSet| {
         graph.backward.filtered(|from| !safe.contains(numbering.outer(from).0), &job.budget)
     };
-    let threatened = hints.never_trapped.map(can_fall).transpose()?;
-    let _threatened = job.budget.charge(threatened.as_ref().map_or(0, Csr::bytes))?;
-    let board = Board::new(
-        graph,
-        threatened.as_ref().unwrap_or(&graph.backward),
-        &numbering,
-        hints.heights,
-        job,
-    )?;
-    let Some((bands, trapped)) = sweep::<RING>(&board, patience, job, observer)? else {
+    let filtered = hints.never_trapped.map(without).transpose()?;
+    let threatened = filtered.as_ref().unwrap_or(&graph.backward);
+    let board = Board::new(graph, threatened, &numbering, hints.heights, job)?;
+    let Some((bands, counts)) = search::sweep::<RING, O>(&board, patience, job, observer)? else {
         return Ok(None);
     };
-    let Board { outlast, .. } = board;
-    Ok(Some(Swept { numbering, outlast, bands, trapped }))
-}
-
-/// Runs levels until no state is new. Returns the bands and the number of states that went through
-/// the frontiers, or `None` if `patience` runs out.
-///
-/// Frontiers take turns in a ring. A level is two plies, so games of odd and of even length would
-/// share their levels in a ring of two. In a ring of three they alternate, and levels count plies.
-fn sweep<const RING: usize>(
-    board: &Board,
-    mut patience: Patience,
-    job: &Job,
-    observer: &mut impl Observer,
-) -> Result<Option<(List<Band>, u64)>> {
-    let mut bands = board.budget.with_capacity(board.bands())?;
-    (0..board.bands()).try_for_each(|index| bands.push(Band::new(index, board)?))?;
-    let mut crew = Crew::new(board)?;
-    let mut frontiers = (0..RING).map(|_| Frontier::new(board)).collect::<Result<Vec<_>>>()?;
-    let mut slots = frontiers.iter_mut();
-    // The first is read and the last is written.
-    let mut ring: [_; RING] = std::array::from_fn(|_| slots.next().expect("one for each place"));
-    seed(board, ring[RING - 2])?;
-    ring[0].diagonal = true;
-
-    let thin = board.tuning.thin_arrivals(board.graph);
-    observer.begin(board)?;
-    let mut flow = observer.level(0, ring[RING - 2], board)?;
-    let (mut level, mut trapped) = (0, ring[RING - 2].load.states);
-    let (mut arrivals, mut next_report) = (0u64, REPORT_EVERY);
-    while flow.is_continue() && !ring[..RING - 1].iter().all(|frontier| frontier.is_empty()) {
-        let [frontier, .., next] = &mut ring[..] else { unreachable!("a ring has two places") };
-        arrivals = arrivals.saturating_add(frontier.load.arrivals);
-        if patience.runs_out(frontier.load.arrivals, arrivals) {
-            return Ok(None);
-        }
-        if frontier.load.arrivals <= thin && !frontier.diagonal {
-            if !frontier.parts.is_empty() {
-                frontier.make_thin(board)?;
-            }
-            states::thin_level(board, &mut bands, frontier, next)?;
-        } else {
-            if !frontier.states.is_empty() {
-                frontier.make_wide(board)?;
-            }
-            crew.wide_level(board, &mut bands, frontier, next)?;
-        }
-        frontier.clear();
-        (level, trapped) = (level + 1, trapped + next.load.states);
-        flow = observer.level(level, next, board)?;
-        if arrivals >= next_report {
-            next_report = arrivals.saturating_add(REPORT_EVERY);
-            job.report(level, trapped)?;
-        }
-        (1..RING).for_each(|place| ring.swap(place - 1, place));
-    }
-    Ok(Some((bands, trapped)))
-}
-
-/// Fills the first frontier: Bob is caught or stuck, unless that counts as outlasted.
-fn seed(board: &Board, frontier: &mut Frontier) -> Result<()> {
-    let endless = board.outlast.endless;
-    let mut stuck = board.budget.list::<Run>();
-    for bob in (0..endless).filter(|&bob| board.graph.forward.degree(bob) == 0) {
-        match stuck.last_mut() {
-            Some(word) if word.block == bob / BLOCK as u32 => word.bits |= Run::state(0, bob).bits,
-            _ => stuck.push(Run::state(0, bob))?,
-        }
-    }
-    // These words are copied for every vertex. If that cannot fit, say so before filling memory.
-    board.budget.ensure(size_of_val(&*stuck) as u64 * u64::from(endless))?;
-    let mut collector = Collector::new(&board.budget);
-    for band in 0..board.bands() {
-        for (column, alice) in board.members(band).take_while(|&alice| alice < endless).enumerate()
-        {
-            for word in stuck.iter() {
-                collector.push(Run::word(column, word.block, word.bits))?;
-            }
-            if board.graph.forward.degree(alice) > 0 {
-                collector.push(Run::state(column, alice))?;
-            }
-        }
-        if let Some(part) = collector.finish(band, board)? {
-            frontier.add_part(part)?;
-        }
-    }
-    Ok(())
+    let Board { layout, .. } = board;
+    Ok(Some(Table { numbering, layout, bands, counts }))
 }
 
 #[cfg(test)]
@@ -254,9 +136,37 @@ mod tests {
     /// Whether each attempt was in the better order.
     impl Observer for Vec<bool> {
         fn begin(&mut self, board: &Board) -> Result<()> {
-            self.push(board.numbering.is_local);
+            self.push(board.numbering.kind == Order::Local);
             Ok(())
         }
+    }
+
+    fn sweep_of(vertices: u32, edges: impl Iterator<Item = (u32, u32)>) -> Table {
+        let graph = Graph::from_edges(vertices as usize, edges).unwrap();
+        Options::new().run(&graph, |job| winners(&graph, Hints::default(), job, &mut ())).unwrap()
+    }
+
+    #[test]
+    fn a_lost_column_ends_the_sweep_only_if_every_vertex_reaches_it() {
+        let clique = || (0..200).flat_map(|from| (0..200).map(move |to| (from, to)));
+        assert!(sweep_of(200, clique()).is_all_lost());
+        // Alice still wins everywhere from the clique, but not from the dead end.
+        let table = sweep_of(201, clique().chain([(0, 200)]));
+        assert!(!table.is_all_lost());
+        assert_eq!(table.count(Player::Alice), 200 * 201 + 1);
+    }
+
+    /// The haven is empty here. Testing all predecessors of the hub against every Alice vertex
+    /// would take tiles, which is how the slow way shows without a clock.
+    #[test]
+    fn a_hub_in_a_small_game_takes_no_tile() {
+        let n = 40_000;
+        let rim = (2..n).flat_map(|from| [(from, 0), (from, (from - 1) % (n - 2) + 2)]);
+        let table = sweep_of(n, rim.chain([(0, 0), (0, 1), (1, 0), (1, 1)]));
+        assert_eq!(table.counts, [159_996; 2]);
+        let hub = table.layout.blocks.of(table.numbering.inner(crate::Vertex(0)));
+        let tiled = table.bands.iter().filter(|band| band.tile(hub).is_some()).count();
+        assert!(tiled < table.bands.len() / 10, "{tiled}");
     }
 
     #[test]

@@ -2,47 +2,29 @@
 
 use rayon::prelude::*;
 
-use super::band::Band;
-use super::layout::Numbering;
-use super::outlast::Outlast;
-use super::{Swept, Tuning};
+use super::numbering::Numbering;
+use super::storage::{Band, Layout, State};
 use crate::error::Result;
-use crate::memory::{Budget, List};
+use crate::memory::List;
 use crate::{Graph, Player, Position, Vertex};
 
 pub(crate) struct Table {
     pub(crate) numbering: Numbering,
-    outlast: Outlast,
-    bands: List<Band>,
-    band_width: usize,
-    counts: [u64; 2],
+    pub(super) layout: Layout,
+    /// None at all if every state is lost.
+    pub(super) bands: List<Band>,
+    /// The lost states with Bob to move, and with Alice to move.
+    pub(super) counts: [u64; 2],
 }
 
 impl Table {
-    pub(super) fn new(
-        Swept { numbering, outlast, bands, trapped }: Swept,
-        tuning: &Tuning,
-    ) -> Self {
-        let count = |band: &Band| {
-            tuning.back_end.run_scalar(
-                #[inline(always)]
-                || band.stored_count(),
-            )
-        };
-        let stored: u64 = match &*bands {
-            [band] => count(band),
-            bands => bands.par_iter().map(count).sum(),
-        };
-        let counts = [outlast.counts[0] + trapped, outlast.counts[1] + stored];
-        Self { numbering, outlast, bands, band_width: tuning.band, counts }
-    }
-
     /// Whether Bob loses with Alice to move.
     #[inline]
     pub(crate) fn is_lost(&self, bob: Vertex, alice: Vertex) -> bool {
-        let (bob, alice) = (self.numbering.inner(bob), self.numbering.inner(alice) as usize);
-        let band = &self.bands[alice >> self.band_width.trailing_zeros()];
-        band.is_lost(bob, alice & (self.band_width - 1), &self.outlast)
+        let state = State { alice: self.numbering.inner(alice), bob: self.numbering.inner(bob) };
+        self.bands
+            .get(self.layout.bands.of(state.alice))
+            .is_none_or(|band| band.is_lost(state, &self.layout))
     }
 
     /// Whether Bob loses a position on `graph`. There is no table for his turn, so that is derived.
@@ -57,23 +39,31 @@ impl Table {
         }
     }
 
-    pub(crate) fn into_numbering(self) -> Numbering {
-        self.numbering
-    }
-
     pub(crate) fn count(&self, turn: Player) -> u64 {
         self.counts[turn as usize]
     }
 
-    /// For each Alice vertex, in the sweep's numbering: on how many vertices `is_lost` holds.
-    pub(crate) fn lost_by_alice(&self, vertices: usize, budget: &Budget) -> Result<List<u32>> {
-        let mut counts = budget.zeroed::<u32>(vertices)?;
-        counts.par_chunks_mut(self.band_width).zip(&*self.bands).for_each(|(counts, band)| {
-            let stored = band.stored_by_column(&self.outlast);
-            for ((count, stored), alice) in counts.iter_mut().zip(stored).zip(band.first..) {
-                *count = stored.wrapping_add((vertices - self.outlast.horizon(alice)) as u32);
-            }
-        });
-        Ok(counts)
+    /// Whether the sweep stopped early, so that nothing is stored.
+    pub(crate) fn is_all_lost(&self) -> bool {
+        self.bands.is_empty()
+    }
+
+    /// Apart from the exceptions, `is_lost` holds where Bob's vertex has a greater horizon than
+    /// Alice's.
+    pub(crate) fn horizon(&self, vertex: Vertex) -> u32 {
+        self.layout.outlast.horizon(self.numbering.inner(vertex))
+    }
+
+    /// Calls `visit`, in parallel, with Bob's and Alice's vertex of every exception.
+    pub(crate) fn for_each_exception(
+        &self,
+        visit: impl Fn(Vertex, Vertex) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let outer = |vertex| self.numbering.outer(vertex);
+        self.bands.par_iter().try_for_each(|band| {
+            band.for_each_exception(&self.layout, |state| {
+                visit(outer(state.bob), outer(state.alice))
+            })
+        })
     }
 }

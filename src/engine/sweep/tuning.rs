@@ -1,59 +1,75 @@
-//! Every rule by which the sweep chooses a step or a form of storage.
+//! Every rule by which the sweep chooses a step, an order or a form of storage.
 //!
 //! No choice changes the result. Tests lower the thresholds, so that small graphs reach each path.
+//! `docs/performance.md` has what each gains.
 
-use super::row::{BLOCK, COLUMNS};
+use super::numbering::Order;
+use super::storage::{COLUMNS, ROWS};
 use crate::Graph;
 use crate::engine::small;
 use crate::machine::BackEnd;
+use crate::memory::Budget;
 
-/// Vertices and edges of a graph that still fits a last-level cache.
+/// Enough for threads to even out their work.
+const SHARDS_A_THREAD: usize = 32;
+
+/// The most bands in a shard.
+pub(super) const SHARD_BANDS: usize = 64;
+
+/// The largest table, in bytes, that may be filled for the sake of speed alone.
+const ROOMY_TABLE: u64 = 4 << 30;
+
+/// How much more a block's arrivals must weigh for a tile when memory is tight.
+const TIGHT_FACTOR: u64 = 64;
+
+/// The vertices and edges of a graph that fits a last-level cache, where ordering it is cheap.
 const CACHED_SIZE: u64 = 1 << 22;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tuning {
     /// Up to this many vertices, the table is plain words and none of the rules below apply.
     pub(crate) small_graph: usize,
-    /// Alice's vertices in a band: a power of two, up to the bits of a row.
+    /// Alice's vertices in a band: a power of two, up to the lines of a tile.
     pub(crate) band: usize,
-    /// A level with at most this many probes runs serially. Waking threads costs about as much.
-    pub(crate) thin_level: u64,
-    /// Up to this many runs are copied for a task's passes over its arrivals, to stay in the cache.
-    pub(crate) copied_runs: usize,
-    /// A column's words are joined in a line first when they would cover one in this many blocks.
-    pub(crate) line_share: u64,
-    /// A narrow frontier gets an index if it has one incoming edge for this many vertices.
-    pub(crate) index_share: u64,
-    /// A tile that gets this many arrivals in a level is cheaper to transpose than to probe.
+    /// Bob's vertices in a block: a power of two, from 64 up to the bits of a line.
+    pub(crate) block: usize,
+    /// Up to this many vertices, all bands are one shard. Waking a thread would cost more.
+    pub(crate) one_shard: usize,
+    /// A level with at most this many probes is serial. Waking threads costs about as much.
+    pub(crate) serial_level: u64,
+    /// From this weight of new states, transposing a tile is cheaper than the state step.
     pub(crate) tile_step: u64,
-    /// A block with this many states gets a tile of 4 KiB: faster, but larger below 400 states.
+    /// From this weight of arrivals, a block is worth 4 KiB for a tile.
+    pub(crate) new_tile: u64,
+    /// A block with this many states in the hash set gets a tile: faster, but larger below 700.
     pub(crate) tile_fill: usize,
-    /// A band gets all its tiles, and drops its directory, once it has one in this many. In a
-    /// game that has proved large, and with memory to spare, a quarter of that is enough.
-    pub(crate) full_share: usize,
-    /// It also gets them all when the state step would probe this often for each of their rows,
-    /// as around hubs, provided that memory is plentiful.
-    pub(crate) probes_a_row: u64,
-    /// A band of at most this many blocks has all its tiles from the start.
-    pub(crate) full_from_start: usize,
-    /// A block's neighbours are kept as words if that makes them this many times fewer.
-    pub(crate) edges_a_word: usize,
-    /// From this many rows of a block, its neighbours are taken as words and not edge by edge.
-    pub(crate) whole_block: u32,
-    /// Test every vertex, instead of marking predecessors, when over one edge in this many leads
-    /// to a change.
-    pub(crate) pull_share: u64,
+    /// From this many rows of a group, its neighbours are taken as words and not edge by edge.
+    pub(crate) whole_group: u32,
+    /// Trying every vertex beats marking predecessors once one edge in this many leads to a change.
+    pub(crate) mark_share: u64,
     /// From this many edges into a frontier, marking their sources is worth a parallel call.
     pub(crate) parallel_marking: u64,
+    /// A large frontier stays in strips while they have this many states on average.
+    pub(crate) strip_fill: u64,
+    /// More strips than this in a band are better off as tiles.
+    pub(crate) strips_a_band: usize,
+    /// Up to this many vertices, each thread can afford 16 bytes for each of them in the tile step.
+    pub(crate) direct_rows: usize,
+    /// How many levels of one state each are taken at a time.
+    pub(crate) run_ahead: u64,
+    /// Whether to stop once a lost column shows that every state is lost.
+    pub(crate) stops_early: bool,
     /// Arrivals for each vertex and edge after which a game that is still growing counts as large,
-    /// and the sweep starts again in a better order. Finding that order costs about as much.
+    /// and the sweep starts again in a local order. Finding that order costs about as much.
     pub(crate) patience: u64,
-    /// From this many vertices, blockers pay for the pass that finds them.
-    pub(crate) blockers_from: usize,
-    /// From this many vertices the graph is out of the cache, and the state step prefetches.
+    /// From this many vertices, witnesses pay for the pass that finds them.
+    pub(crate) witnesses_from: usize,
+    /// From this many vertices the graph is out of the cache, and the sweep prefetches.
     pub(crate) prefetch_from: usize,
     /// A list of this many successors is probed in a scattered order.
     pub(crate) long_list: usize,
+    /// A hub has this many times the mean number of predecessors.
+    pub(crate) hub: usize,
     pub(crate) back_end: BackEnd,
 }
 
@@ -62,102 +78,94 @@ impl Default for Tuning {
         Self {
             small_graph: small::MAX_VERTICES,
             band: COLUMNS,
-            thin_level: 4096,
-            copied_runs: 1 << 15,
-            line_share: 2,
-            index_share: 3,
-            tile_step: 16,
+            block: ROWS,
+            one_shard: 512,
+            serial_level: 8192,
+            tile_step: 256,
+            new_tile: 512,
             tile_fill: 128,
-            full_share: 4,
-            probes_a_row: 16,
-            full_from_start: 64,
-            edges_a_word: 2,
-            whole_block: 24,
-            pull_share: 3,
+
+            whole_group: 24,
+            mark_share: 3,
             parallel_marking: 1 << 13,
+            strip_fill: 4,
+            strips_a_band: 4,
+            direct_rows: 1 << 17,
+            stops_early: true,
+            run_ahead: 256,
             patience: 4,
-            blockers_from: 1 << 13,
+            witnesses_from: 1 << 13,
             prefetch_from: 1 << 15,
             long_list: 32,
+
+            hub: 256,
             back_end: BackEnd::best(),
         }
     }
 }
 
 impl Tuning {
-    /// The most arrivals in a thin level. With one band, a wide level wakes no thread.
-    pub(super) fn thin_arrivals(&self, graph: &Graph) -> u64 {
-        let probes_an_arrival = graph.size().checked_div(graph.vertex_count() as u64).unwrap_or(1);
-        self.thin_level / probes_an_arrival / if graph.vertex_count() <= self.band { 8 } else { 1 }
-    }
-
-    /// Whether a level is so wide that bands with many tiles need not weigh their blocks.
-    pub(super) fn is_flood(&self, arrivals: u64, words: u64, tiles: u64) -> bool {
-        arrivals >= self.tile_step.saturating_mul(words.min(tiles))
-    }
-
-    /// Whether so many words arrive in each column that joining them in a line first pays.
-    pub(super) fn words_overlap(&self, words: u64, columns: u64, blocks: usize) -> bool {
-        words.saturating_mul(self.line_share) >= columns * blocks as u64
-    }
-
-    /// Whether a frontier is narrow, and read through enough edges to be worth an index.
-    pub(super) fn should_index(&self, edges: u64, blocks: usize, graph: &Graph) -> bool {
-        blocks <= 2 && edges.saturating_mul(self.index_share) >= graph.vertex_count() as u64
-    }
-
-    /// Whether to take the neighbours of these rows of a block as words. A graph of a few blocks
-    /// is done before their lists have paid off.
-    #[inline(always)]
-    pub(super) fn is_whole(&self, rows: u64, blocks: usize) -> bool {
-        rows.count_ones() >= self.whole_block && blocks * 4 >= self.whole_block as usize
-    }
-
-    pub(super) fn should_pull(&self, changed_edges: u64, graph: &Graph) -> bool {
-        changed_edges.saturating_mul(self.pull_share) > graph.size()
-    }
-
-    pub(super) fn should_fill(&self, tiles: usize, blocks: usize, is_eager: bool) -> bool {
-        tiles * self.full_share * if is_eager { 4 } else { 1 } >= blocks
-    }
-
-    /// Whether so few of a band's states are loose that arrivals can be expected to hit its tiles.
-    pub(super) fn is_mostly_tiled(&self, tiles: usize, loose: usize) -> bool {
-        tiles > 0 && loose / tiles <= self.tile_fill / 2
-    }
-
-    pub(super) fn is_probing_costly(&self, probes: u64, blocks: usize) -> bool {
-        probes > self.probes_a_row.saturating_mul((blocks * BLOCK) as u64)
-    }
-
-    /// How long to try the input's own order, if at all.
-    pub(super) fn patience(&self, graph: &Graph, largest_height: usize) -> Option<Patience> {
-        // Where all vertices of a height share a band or two, no other order is better.
-        if largest_height <= 2 * self.band {
-            return Some(Patience::ENDLESS);
-        }
-        // The first level probes every pair of edges into a vertex, unless it can use tiles. On a
-        // graph that fits a cache, ordering costs less than a few probes for each edge.
-        let probes = || {
-            graph
-                .vertices()
-                .map(|vertex| (graph.backward.degree(vertex.0) as u64).pow(2))
-                .sum::<u64>()
+    /// Alice's vertices in a shard: enough shards to keep all threads busy, and enough vertices in
+    /// each to prefetch across.
+    pub(super) fn shard(&self, vertices: usize) -> usize {
+        let shards = if vertices <= self.one_shard {
+            1
+        } else {
+            SHARDS_A_THREAD * rayon::current_num_threads()
         };
-        let has_tiles = graph.vertex_count().div_ceil(BLOCK) <= self.full_from_start;
-        if !has_tiles
-            && graph.size() <= CACHED_SIZE
-            && probes() > self.patience.saturating_mul(graph.size())
-        {
-            return None;
+        (vertices / shards).next_power_of_two().clamp(self.band, SHARD_BANDS * self.band)
+    }
+
+    /// The most arrivals in a serial level. With one shard, a parallel level wakes no thread.
+    pub(super) fn serial_arrivals(&self, graph: &Graph) -> u64 {
+        let probes_an_arrival = graph.size().checked_div(graph.vertex_count() as u64).unwrap_or(1);
+        let share = if graph.vertex_count() <= self.one_shard { 8 } else { 1 };
+        self.serial_level / probes_an_arrival / share
+    }
+
+    /// Tiles are given for the sake of speed alone only if all of them would fit with ease.
+    pub(super) fn new_tile(&self, vertices: usize, budget: &Budget) -> u64 {
+        let table = (vertices as u64).pow(2) / 8;
+        let is_roomy = table <= ROOMY_TABLE && budget.ensure(4 * table).is_ok();
+        self.new_tile.saturating_mul(if is_roomy { 1 } else { TIGHT_FACTOR })
+    }
+
+    /// Whether this many strips are long enough to be kept as they are.
+    #[inline(always)]
+    pub(super) fn are_rows(&self, states: u64, strips: usize) -> bool {
+        states >= self.strip_fill.saturating_mul(strips as u64)
+    }
+
+    /// Whether to mark the sources of this many edges, instead of trying every vertex.
+    #[inline(always)]
+    pub(super) fn should_mark(&self, edges: u64, graph: &Graph) -> bool {
+        edges.saturating_mul(self.mark_share) <= graph.size()
+    }
+
+    /// The order to start in, and when to give it up for a local one.
+    pub(super) fn first_attempt(&self, graph: &Graph, largest_class: usize) -> (Order, Patience) {
+        // Where the vertices of each height fill only a block or two, no other order is better.
+        if largest_class <= 2 * self.block {
+            return (Order::ByHeight, Patience::ENDLESS);
         }
-        Some(Patience { limit: self.patience.saturating_mul(graph.size()), lowest: u64::MAX })
+        let limit = self.patience.saturating_mul(graph.size());
+        // Without tiles, the first level probes every pair of edges into a vertex.
+        let degrees = graph.vertices().map(|vertex| graph.backward.degree(vertex.0) as u64);
+        let probes: u64 = degrees.map(|degree| degree * degree).sum();
+        // Ordering a graph in the cache costs less than a few probes for each edge.
+        if probes > limit && graph.vertex_count() > 8 * self.block && graph.size() <= CACHED_SIZE {
+            return (Order::Local, Patience::ENDLESS);
+        }
+        // The input's order needs no copy of the graph, but may allow no tiles.
+        let order = if probes / 4 > limit { Order::ByHeight } else { Order::Input };
+        (order, Patience { limit, lowest: u64::MAX })
     }
 }
 
-/// Decides when a game is large enough to be worth a better order.
+/// Decides when a game is large enough to be worth a local order.
 pub(super) struct Patience {
     limit: u64,
+    /// The fewest arrivals that a level has had.
     lowest: u64,
 }
 

@@ -1,0 +1,140 @@
+//! The state step: Bob's half-move for one state at a time.
+//!
+//! It follows each new state at once. A state with Bob to move is therefore found exactly once,
+//! when its last successor is lost, and needs no mark of its own.
+
+use crate::engine::sweep::Board;
+use crate::engine::sweep::storage::{Band, Collector, State};
+use crate::engine::sweep::witness::Witness;
+use crate::error::Result;
+use crate::machine::prefetch;
+use crate::memory::List;
+
+/// How many states apart the stages of prefetching are: far enough to hide a miss.
+const AHEAD: usize = 8;
+
+/// Settles the arrivals in the bands of one shard.
+///
+/// They `are_edges` in the first level. There Alice's own vertex is a predecessor of Bob's, and no
+/// witness rules it out.
+#[inline(always)]
+pub(super) fn settle_all(
+    board: &Board,
+    bands: &mut [Band],
+    arrivals: &[State],
+    are_edges: bool,
+    found: &mut Collector,
+) -> Result<()> {
+    board.budget.check_time()?;
+    let (first, partition) = (bands[0].first(), board.layout.bands);
+    let mut resume = 0;
+    for (index, &state) in arrivals.iter().enumerate() {
+        if board.prefetches {
+            prefetch_ahead(board, bands, &arrivals[index..], are_edges);
+        }
+        let band = &mut bands[partition.of(state.alice - first)];
+        settle(board, band, state, &mut resume, |trapped| found.push_state(trapped))?;
+    }
+    Ok(())
+}
+
+/// The second stage loads what the first has prefetched.
+#[inline(always)]
+fn prefetch_ahead(board: &Board, bands: &[Band], queue: &[State], are_edges: bool) {
+    let Some(&far) = queue.get(2 * AHEAD) else { return };
+    let offsets = &board.threatened.offsets;
+    prefetch(offsets, far.bob as usize);
+    board.layout.outlast.prefetch(far.bob);
+    bands[board.layout.bands.of(far.alice - bands[0].first())].prefetch(far);
+    let edge = offsets[queue[AHEAD].bob as usize] as usize;
+    if board.witnesses.is_empty() || are_edges {
+        prefetch(&board.threatened.targets, edge);
+    }
+    // A short list often lies across two cache lines.
+    prefetch(&board.witnesses, edge);
+    prefetch(&board.witnesses, edge + 3);
+}
+
+/// Marks `state` as lost with Alice to move. If it is new, this calls `trapped` with every state
+/// in which Bob has now run out of safe moves.
+#[inline(always)]
+pub(super) fn settle(
+    board: &Board,
+    band: &mut Band,
+    state: State,
+    resume: &mut usize,
+    mut trapped: impl FnMut(State) -> Result<()>,
+) -> Result<()> {
+    if !band.insert(state, board)? {
+        return Ok(());
+    }
+    let (alice, layout, edges) = (state.alice, &board.layout, board.threatened.span(state.bob));
+    if board.hubs.is_hub(edges.len())
+        && let Some(bobs) = trapped_around_hub(board, band, state)?
+    {
+        return bobs.iter().try_for_each(|&bob| trapped(State { alice, bob }));
+    }
+    for edge in edges {
+        let (bob, is_sure) = match board.witnesses.get(edge).map(|witness| witness.unpack()) {
+            Some(Witness::Move(bob)) if !band.holds(State { alice, bob }, layout) => continue,
+            Some(Witness::Lacking(bob)) => (bob, layout.outlast.is_endless(alice)),
+            _ => (board.threatened.targets[edge], false),
+        };
+        // The diagonal was lost from the start.
+        if bob == alice {
+            continue;
+        }
+        let is_lost = |to| to == state.bob || band.is_lost(State { alice, bob: to }, layout);
+        if is_sure || all_moves(board, board.graph.forward.of(bob), resume, is_lost) {
+            trapped(State { alice, bob })?;
+        }
+    }
+    Ok(())
+}
+
+/// Bob's half-move for a new state on a hub. `None` if it is no quicker than the usual one.
+#[cold]
+fn trapped_around_hub(board: &Board, band: &Band, state: State) -> Result<Option<List<u32>>> {
+    if board.hubs.worth_avoiding(state.bob..state.bob + 1, 1, band, board).next().is_none() {
+        return Ok(None);
+    }
+    let mut trapped = board.budget.list();
+    board.hubs.candidates(state, band, board, |bob| {
+        let is_lost = |to| band.is_lost(State { bob: to, ..state }, &board.layout);
+        if bob != state.alice && all_moves(board, board.graph.forward.of(bob), &mut 0, is_lost) {
+            trapped.push(bob)?;
+        }
+        Ok(())
+    })?;
+    Ok(Some(trapped))
+}
+
+/// Whether `is_lost` holds for all of Bob's `moves`. `resume` is where to go on in a long list.
+#[inline(always)]
+pub(super) fn all_moves(
+    board: &Board,
+    moves: &[u32],
+    resume: &mut usize,
+    mut is_lost: impl FnMut(u32) -> bool,
+) -> bool {
+    if moves.len() < board.tuning.long_list {
+        for &to in moves {
+            if !is_lost(to) {
+                return false;
+            }
+        }
+        return true;
+    }
+    // If a hub's successors are lost in the order of its list, scans from the front would add up to
+    // the square of its degree. The move that was safe last time is likely to be safe still, and
+    // otherwise an odd stride near the golden ratio meets one early.
+    let size = moves.len().next_power_of_two();
+    let stride = (size / 8 * 5 + size / 64) | 1;
+    for _ in 0..size {
+        if moves.get(*resume & (size - 1)).is_some_and(|&to| !is_lost(to)) {
+            return false;
+        }
+        *resume = resume.wrapping_add(stride);
+    }
+    true
+}

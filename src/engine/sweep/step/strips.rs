@@ -1,0 +1,176 @@
+//! The strip step: both half-moves for one row at a time, on this thread.
+//!
+//! A game can have n²/2 levels of one state each, so it does no work beyond its frontier. It also
+//! serves long games in which each level loses one Bob vertex against many of Alice's: it follows
+//! his edges once for the whole row.
+
+use super::states::{all_moves, settle};
+use crate::bits::ones;
+use crate::engine::sweep::Board;
+use crate::engine::sweep::storage::{Band, Frontier, State, Strip};
+use crate::error::Result;
+use crate::memory::List;
+
+pub(crate) struct StripStep {
+    /// For each band, the columns where the current row has arrived. Zero between two rows.
+    arrived: List<u64>,
+    /// The new states of the current row.
+    new: List<Strip>,
+    /// For `all_moves`.
+    resume: usize,
+}
+
+impl StripStep {
+    pub(crate) fn new(board: &Board) -> Result<Self> {
+        Ok(Self {
+            arrived: board.budget.zeroed(board.layout.bands.count())?,
+            new: board.budget.list(),
+            resume: 0,
+        })
+    }
+
+    /// Returns how many trapped states it has taken at once, and not put into `next`. There are none
+    /// unless it `may_run_ahead`.
+    #[inline(always)]
+    pub(crate) fn run(
+        &mut self,
+        board: &Board,
+        bands: &mut [Band],
+        strips: &[Strip],
+        may_run_ahead: bool,
+        next: &mut Frontier,
+    ) -> Result<u64> {
+        let (partition, mut skipped) = (board.layout.bands, 0);
+        let ahead = if may_run_ahead && strips.len() == 1 { board.tuning.run_ahead } else { 0 };
+        for row in strips.chunk_by(|one, next| one.bob == next.bob) {
+            if let &[Strip { bob, band, columns }] = row
+                && columns.is_power_of_two()
+            {
+                let alice = partition.first(band as usize) + columns.trailing_zeros();
+                skipped += self.state(board, bands, State { alice, bob }, ahead, next)?;
+            } else {
+                board.tuning.back_end.run_scalar(
+                    #[inline(always)]
+                    || self.row(board, bands, row, next),
+                )?;
+            }
+        }
+        Ok(skipped)
+    }
+
+    /// Both half-moves for one state. It goes on at once with one of the states that it traps, up to
+    /// `ahead` times, and returns how often it did.
+    #[inline(always)]
+    fn state(
+        &mut self,
+        board: &Board,
+        bands: &mut [Band],
+        mut state: State,
+        ahead: u64,
+        next: &mut Frontier,
+    ) -> Result<u64> {
+        let mut steps = 0;
+        loop {
+            let mut kept = None;
+            for &alice in board.graph.backward.of(state.alice) {
+                let band = &mut bands[board.layout.bands.of(alice)];
+                settle(
+                    board,
+                    band,
+                    State { alice, ..state },
+                    &mut self.resume,
+                    #[inline(always)]
+                    |trapped| {
+                        if steps < ahead && kept.is_none() {
+                            kept = Some(trapped);
+                            return Ok(());
+                        }
+                        next.add_state(trapped, board)
+                    },
+                )?;
+            }
+            let Some(kept) = kept else { return Ok(steps) };
+            (state, steps) = (kept, steps + 1);
+        }
+    }
+
+    #[inline(always)]
+    fn row(
+        &mut self,
+        board: &Board,
+        bands: &mut [Band],
+        row: &[Strip],
+        next: &mut Frontier,
+    ) -> Result<()> {
+        let (partition, bob) = (board.layout.bands, row[0].bob);
+        if avoids_hub(board, bands, row) {
+            let mut alices = row.iter().flat_map(|strip| strip.alices(partition));
+            return alices.try_for_each(|alice| {
+                self.state(board, bands, State { alice, bob }, 0, next).map(drop)
+            });
+        }
+        let (arrived, backward) = (&mut *self.arrived, &board.graph.backward);
+        self.new.clear();
+        let mut add = |strip: Strip| {
+            let before = arrived[strip.band as usize];
+            arrived[strip.band as usize] = before | strip.columns;
+            if before == 0 && strip.columns != 0 { self.new.push(strip) } else { Ok(()) }
+        };
+        for strip in row {
+            // Each run of adjacent columns has its predecessors side by side.
+            let (starts, ends) =
+                (strip.columns & !(strip.columns << 1), strip.columns & !(strip.columns >> 1));
+            let (first, mut nearby) = (partition.first(strip.band as usize), 0);
+            for (start, end) in ones(starts).zip(ones(ends)) {
+                for &alice in backward.of_range(first as usize + start, end + 1 - start) {
+                    match alice.wrapping_sub(first) as usize {
+                        column if column < partition.size() => nearby |= 1 << column,
+                        _ => add(Strip::of(State { alice, bob }, partition))?,
+                    }
+                }
+            }
+            add(Strip { columns: nearby, ..*strip })?;
+        }
+        for strip in self.new.iter_mut() {
+            strip.columns = std::mem::take(&mut arrived[strip.band as usize]);
+            strip.columns = bands[strip.band as usize].insert_strip(*strip, board)?;
+        }
+        self.new.retain(|strip| strip.columns != 0);
+        let threatened = if self.new.is_empty() { &[] } else { board.threatened.of(bob) };
+        for (index, &from) in threatened.iter().enumerate() {
+            board.budget.tick(index)?;
+            let (moves, caught) = (
+                board.graph.forward.of(from),
+                Strip::of(State { alice: from, bob: from }, partition),
+            );
+            for &Strip { band, mut columns, .. } in self.new.iter() {
+                // The diagonal was lost from the start.
+                columns &= if band == caught.band { !caught.columns } else { !0 };
+                let is_trapped = all_moves(board, moves, &mut self.resume, |to| {
+                    if to != bob {
+                        columns = bands[band as usize]
+                            .lost_among(Strip { bob: to, band, columns }, &board.layout);
+                    }
+                    columns != 0
+                });
+                if is_trapped {
+                    next.add_strip(Strip { bob: from, band, columns }, board)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether a row is on a hub whose predecessors the state step can avoid, to judge by one band.
+#[inline(always)]
+fn avoids_hub(board: &Board, bands: &[Band], row: &[Strip]) -> bool {
+    let Strip { bob, band, columns } = row[0];
+    let columns = columns.count_ones() as usize;
+    board.hubs.is_hub(board.threatened.degree(bob))
+        && board
+            .hubs
+            .worth_avoiding(bob..bob + 1, columns, &bands[band as usize], board)
+            .next()
+            .is_some()
+}

@@ -1,0 +1,271 @@
+//! The states with Bob to move that one level found lost.
+//!
+//! They come in two forms, and a level has a step for each. A list of strips suits few states, and
+//! states that lie in a few rows. A segment for each shard, sorted by column, suits all the rest.
+
+use super::segment::{Collected, Collector, Index, Load, Segment};
+use super::{State, Strip};
+use crate::bits::ones;
+use crate::engine::sweep::Board;
+use crate::error::Result;
+use crate::memory::List;
+
+/// Whether a level also starts from the states in which Bob is caught. They are not listed.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Diagonal {
+    /// With Bob to move. Those on a vertex of finite height are outlasted, and do not count.
+    pub(crate) bobs_turn: bool,
+    pub(crate) alices_turn: bool,
+}
+
+impl Diagonal {
+    #[inline(always)]
+    pub(crate) fn any(self) -> bool {
+        self.bobs_turn | self.alices_turn
+    }
+}
+
+pub(crate) struct Frontier {
+    pub(crate) diagonal: Diagonal,
+    strips: List<Strip>,
+    strips_load: Load,
+    /// One for each band.
+    indexes: List<Index>,
+    /// One for each shard, and the shards whose segment has states.
+    segments: List<Segment>,
+    filled: List<u32>,
+    segments_load: Load,
+}
+
+impl Frontier {
+    pub(in crate::engine::sweep) fn new(board: &Board) -> Result<Self> {
+        let budget = &board.budget;
+        Ok(Self {
+            diagonal: Diagonal::default(),
+            strips: budget.list(),
+            strips_load: Load::default(),
+            indexes: budget.zeroed(board.layout.bands.count())?,
+            segments: budget.collect((0..board.shards.count()).map(|_| Segment::empty(budget)))?,
+            filled: budget.list(),
+            segments_load: Load::default(),
+        })
+    }
+
+    #[inline(always)]
+    pub(crate) fn load(&self, board: &Board) -> Load {
+        let mut load = self.segments_load;
+        load += self.strips_load;
+        if self.diagonal.bobs_turn {
+            load.states += u64::from(board.layout.outlast.endless_count());
+            load.arrivals += board.graph.edge_count() as u64;
+        }
+        load
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.strips.is_empty() && !self.needs_tasks()
+    }
+
+    #[inline(always)]
+    pub(crate) fn needs_tasks(&self) -> bool {
+        self.diagonal.any() || !self.filled.is_empty()
+    }
+
+    #[inline(always)]
+    pub(crate) fn clear(&mut self, board: &Board) {
+        (self.diagonal, self.strips_load) = Default::default();
+        self.strips.clear();
+        if !self.filled.is_empty() {
+            self.drop_segments(board);
+        }
+    }
+
+    #[inline(never)]
+    fn drop_segments(&mut self, board: &Board) {
+        while let Some(shard) = self.filled.pop() {
+            self.indexes[board.bands_of(shard as usize)].fill(Index::default());
+            self.segments[shard as usize] = Segment::empty(&board.budget);
+        }
+        self.segments_load = Load::default();
+    }
+
+    /// Moves the states into the form that suits them. It may drop those that arrive nowhere.
+    #[inline(always)]
+    pub(crate) fn choose_form(&mut self, board: &Board) -> Result<()> {
+        let (strips, tuning) = (self.strips.len(), &board.tuning);
+        if self.strips_load.arrivals > board.serial_arrivals
+            && (!tuning.are_rows(self.strips_load.states, strips)
+                || strips > 2 * tuning.strips_a_band * self.indexes.len())
+        {
+            self.strips_to_segments(board)
+        } else if !self.filled.is_empty() && self.segments_load.arrivals <= board.serial_arrivals {
+            self.segments_to_strips(board)
+        } else {
+            Ok(())
+        }
+    }
+
+    #[cold]
+    fn segments_to_strips(&mut self, board: &Board) -> Result<()> {
+        let mut states = board.budget.list();
+        self.for_each_word_of_segments(board, |alice, word, bits| {
+            let bits = if board.graph.backward.degree(alice) == 0 { 0 } else { bits };
+            ones(bits).try_for_each(|bit| states.push(State { alice, bob: 64 * word + bit as u32 }))
+        })?;
+        self.drop_segments(board);
+        states.iter().try_for_each(|&state| self.add_state(state, board))
+    }
+
+    #[cold]
+    fn strips_to_segments(&mut self, board: &Board) -> Result<()> {
+        let (bands, mut collector) = (board.layout.bands, Collector::new(board)?);
+        let mut strips = std::mem::replace(&mut self.strips, board.budget.list());
+        let shard_of = |strip: &Strip| board.shards.of(bands.first(strip.band as usize));
+        strips.sort_unstable_by_key(shard_of);
+        self.strips_load = Load::default();
+        for strips in strips.chunk_by(|one, next| shard_of(one) == shard_of(next)) {
+            for strip in strips {
+                strip
+                    .alices(bands)
+                    .try_for_each(|alice| collector.push_state(State { alice, bob: strip.bob }))?;
+            }
+            self.add_shard(shard_of(&strips[0]), &mut collector, board)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(crate) fn add_state(&mut self, state: State, board: &Board) -> Result<()> {
+        self.strips_load.add_states(1, state.alice, board);
+        self.strips.push(Strip::of(state, board.layout.bands))
+    }
+
+    #[inline(always)]
+    pub(crate) fn add_strip(&mut self, strip: Strip, board: &Board) -> Result<()> {
+        self.strips_load.add_strip(strip, board);
+        self.strips.push(strip)
+    }
+
+    /// Adds what `collector` holds to the segment of a shard.
+    pub(crate) fn add_shard(
+        &mut self,
+        shard: usize,
+        collector: &mut Collector,
+        board: &Board,
+    ) -> Result<()> {
+        let segment = std::mem::replace(&mut self.segments[shard], Segment::empty(&board.budget));
+        for (place, alice) in (0..).zip(self.alices(shard as u32, board)) {
+            let (bobs, entries) = segment.column(place);
+            bobs.iter().try_for_each(|&bob| collector.push_state(State { alice, bob }))?;
+            for entry in entries {
+                collector.push_line(
+                    alice,
+                    entry.block as usize,
+                    &segment.lines[entry.line as usize],
+                    board,
+                )?;
+            }
+        }
+        if segment.load.states > 0 {
+            self.filled.retain(|&filled| filled as usize != shard);
+            self.segments_load -= segment.load;
+        }
+        let indexes = &mut self.indexes[board.bands_of(shard)];
+        indexes.fill(Index::default());
+        let collected = collector.finish(shard, indexes, board)?;
+        self.add_collected(collected, board)
+    }
+
+    /// For tasks to fill in side by side, before what they collected is added.
+    pub(crate) fn indexes_mut(&mut self) -> &mut [Index] {
+        &mut self.indexes
+    }
+
+    pub(crate) fn add_collected(&mut self, collected: Collected, board: &Board) -> Result<()> {
+        let Collected { shard, segment, strips } = collected;
+        debug_assert!(self.segments[shard].load.states == 0);
+        if segment.load.states > 0 {
+            self.segments_load += segment.load;
+            self.segments[shard] = segment;
+            self.filled.push(shard as u32)?;
+        }
+        strips.iter().try_for_each(|&strip| self.add_strip(strip, board))
+    }
+
+    /// The strips, with those of one row together.
+    #[inline(always)]
+    pub(crate) fn strips(&mut self, board: &Board) -> &[Strip] {
+        if self.strips_load.arrivals > board.serial_arrivals {
+            self.strips.sort_unstable_by_key(|strip| strip.bob);
+        }
+        &self.strips
+    }
+
+    #[inline(always)]
+    pub(crate) fn indexes(&self) -> &[Index] {
+        &self.indexes
+    }
+
+    #[inline(always)]
+    pub(crate) fn segments(&self) -> &[Segment] {
+        &self.segments
+    }
+
+    /// The shards whose segment has states.
+    pub(crate) fn filled(&self) -> &[u32] {
+        &self.filled
+    }
+
+    /// The Alice vertices that have states in the segment of `shard`, in the order of their places.
+    pub(crate) fn alices(&self, shard: u32, board: &Board) -> impl Iterator<Item = u32> {
+        let bands = board.layout.bands;
+        board.bands_of(shard as usize).flat_map(move |band| {
+            ones(self.indexes[band].columns).map(move |column| bands.first(band) + column as u32)
+        })
+    }
+
+    /// Calls `visit` for all states with an Alice vertex, a number `w`, and a word whose bit `i`
+    /// stands for Bob on `64 * w + i`.
+    #[inline]
+    pub(crate) fn for_each_word(
+        &self,
+        board: &Board,
+        mut visit: impl FnMut(u32, u32, u64) -> Result<()>,
+    ) -> Result<()> {
+        let caught = 0..if self.diagonal.bobs_turn { board.vertices() as u32 } else { 0 };
+        for vertex in caught.filter(|&vertex| board.layout.outlast.is_endless(vertex)) {
+            visit(vertex, vertex / 64, 1 << (vertex % 64))?;
+        }
+        for strip in self.strips.iter() {
+            for alice in strip.alices(board.layout.bands) {
+                visit(alice, strip.bob / 64, 1 << (strip.bob % 64))?;
+            }
+        }
+        if self.filled.is_empty() { Ok(()) } else { self.for_each_word_of_segments(board, visit) }
+    }
+
+    fn for_each_word_of_segments(
+        &self,
+        board: &Board,
+        mut visit: impl FnMut(u32, u32, u64) -> Result<()>,
+    ) -> Result<()> {
+        let words = board.layout.blocks.size() / 64;
+        for &shard in self.filled.iter() {
+            let segment = &self.segments[shard as usize];
+            for (place, alice) in (0..).zip(self.alices(shard, board)) {
+                let (bobs, entries) = segment.column(place);
+                bobs.iter().try_for_each(|bob| visit(alice, bob / 64, 1 << (bob % 64)))?;
+                for entry in entries {
+                    for word in 0..words {
+                        match segment.lines[entry.line as usize].word(word) {
+                            0 => {}
+                            bits => visit(alice, entry.block * words as u32 + word as u32, bits)?,
+                        }
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
