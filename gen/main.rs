@@ -44,7 +44,11 @@ struct Cli {
 
 fn main() -> ExitCode {
     shared::signals::survive_file_size_limit();
-    let result = match Cli::parse().command {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(stop) => return shared::exit_from_parsing(PROGRAM, &stop),
+    };
+    let result = match cli.command {
         Command::Family(family) => {
             let (recipe, common) = family.into_recipe();
             generate(recipe, &common)

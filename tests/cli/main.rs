@@ -8,6 +8,8 @@ mod cops;
 mod docs;
 mod generator;
 #[cfg(unix)]
+mod hidden_text;
+#[cfg(unix)]
 mod judge;
 mod large;
 #[cfg(target_os = "linux")]

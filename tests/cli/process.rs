@@ -96,6 +96,17 @@ fn a_file_size_limit_leaves_no_temporary_file() {
 }
 
 #[test]
+fn help_that_cannot_be_written_is_a_failure() {
+    let folder = tempfile::tempdir().unwrap();
+    for program in ["pursuit", "pursuit-gen"] {
+        for arguments in ["--help", "-h", "--version", "help completions", "completions bash"] {
+            shell(&format!("ulimit -f 0; {program} {arguments} > text"), folder.path())
+                .fails(3, "cannot write");
+        }
+    }
+}
+
+#[test]
 fn a_failure_is_saved_though_nobody_reads_the_output() {
     let folder = tempfile::tempdir().unwrap();
     let program = "sh -c 'until [ -e closed ]; do sleep 0.01; done; exit 3'";

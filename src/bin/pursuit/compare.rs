@@ -8,8 +8,9 @@ use pursuit::memory::Bytes;
 use pursuit::{Control, Engine, Error};
 use serde::Serialize;
 
-use crate::console::{brief, json_line};
+use crate::console::brief;
 use crate::input::{GraphArgs, Input};
+use crate::json::json_line;
 use crate::race::{Dropout, Entrant, Finish, Solver, Timing, agreement, race, status};
 use crate::shared::{Failure, Resources, Result, one_of};
 use crate::timing::parse_seconds;

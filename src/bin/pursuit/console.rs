@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use pursuit::{Outcome, Player, Progress};
-use serde::Serialize;
 
+pub use crate::shared::text::printable;
+use crate::shared::text::{escaped, is_hidden};
 use crate::shared::{Result, say};
 
 /// A job that is done sooner shows no progress.
@@ -81,7 +82,7 @@ fn status() -> Option<MutexGuard<'static, Status>> {
 
 pub fn set_task(task: impl std::fmt::Display) {
     if let Some(mut status) = status() {
-        (status.task, status.progress) = (task.to_string(), None);
+        (status.task, status.progress) = (printable(&task.to_string()), None);
     }
 }
 
@@ -108,16 +109,27 @@ pub fn note(text: impl std::fmt::Display) {
     say(format_args!("pursuit: {text}"));
 }
 
-/// Standard output, which clears the progress line first if they share a terminal.
+/// Standard output. On a terminal it clears the progress line first, and escapes hidden characters.
+/// So CSV and lists of names are safe to look at, and stay exact in a file or a pipe.
 pub struct Stdout {
     is_terminal: bool,
 }
 
 impl Write for Stdout {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let mut status = status().filter(|_| self.is_terminal);
+        let mut out = io::stdout();
+        if !self.is_terminal {
+            return out.write(bytes);
+        }
+        let mut status = status();
         status.iter_mut().for_each(|status| status.hide());
-        io::stdout().write(bytes)
+        // Commands write whole characters at a time. The ASCII controls among those are our own
+        // colours, tabs and line ends, since the readers allow none but a tab in a name.
+        for chunk in bytes.utf8_chunks() {
+            out.write_all(escaped(chunk.valid(), |c| !c.is_ascii() && is_hidden(c)).as_bytes())?;
+            out.write_all(chunk.invalid())?;
+        }
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -146,21 +158,6 @@ pub fn with_stdout(command: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result
     end_task();
     let flushed = out.flush();
     result.and(flushed.map_err(Into::into))
-}
-
-pub fn json_line(out: &mut dyn Write, value: &impl Serialize) -> Result<()> {
-    // The serializer writes a few bytes at a time, which is slow through `dyn`.
-    let mut line = BufWriter::with_capacity(512, out);
-    serde_json::to_writer(&mut line, value).map_err(io::Error::from)?;
-    line.write_all(b"\n")?;
-    Ok(line.into_inner().map(drop).map_err(io::IntoInnerError::into_error)?)
-}
-
-/// Text with its control characters escaped, so that it cannot drive the terminal.
-pub fn printable(text: &str) -> String {
-    text.chars()
-        .map(|c| if c.is_control() { c.escape_default().to_string() } else { c.into() })
-        .collect()
 }
 
 /// `text` in double quotes, as a cell of CSV or of tab-separated text has them.

@@ -6,7 +6,8 @@ use pursuit::{CopAnswer, CopCount, CopQuery};
 use serde::Serialize;
 
 use crate::census::{self, CensusArgs, Question, Subject};
-use crate::console::{counted, json_line};
+use crate::console::{counted, printable};
+use crate::json::json_line;
 use crate::shared::Result;
 
 pub const EXAMPLES: &str = "\
@@ -106,7 +107,8 @@ impl Question for OneCop<'_> {
             }
             Some((start, time)) => Ok(writeln!(
                 out,
-                "Graph #{case}: cop-win, best start {start}, capture time {time}"
+                "Graph #{case}: cop-win, best start {}, capture time {time}",
+                printable(start)
             )?),
             None => Ok(writeln!(out, "Graph #{case}: robber-win")?),
         }

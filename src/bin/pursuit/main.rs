@@ -10,6 +10,7 @@ mod copwin;
 mod draw;
 mod explain;
 mod input;
+mod json;
 mod judge;
 mod picture;
 mod pipe;
@@ -104,7 +105,10 @@ fn main() -> ExitCode {
         return code;
     }
     shared::signals::survive_file_size_limit();
-    let cli = usage::parse();
+    let cli = match usage::parse() {
+        Ok(cli) => cli,
+        Err(stop) => return shared::exit_from_parsing("pursuit", &stop),
+    };
     let result =
         console::with_stdout(|out| match cli.command.unwrap_or(Command::Solve(cli.solve)) {
             Command::Solve(args) => solve::run(&args, out),

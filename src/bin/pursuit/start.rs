@@ -3,6 +3,7 @@
 use pursuit::format::{Case, Names, quote};
 use pursuit::{Outcome, Player, Position, Rules, Vertex};
 
+use crate::console::printable;
 use crate::console::{outcome_key, player_key};
 use crate::shared::{Failure, Result, one_of};
 
@@ -175,8 +176,8 @@ fn vertex(names: &Names, flag: &str, name: &str) -> Result<Vertex> {
     })
 }
 
-/// Some vertices by name, with commas between them.
+/// Some vertices by name for people to read, with commas between them.
 pub fn listed(names: &Names, vertices: &[Vertex]) -> String {
     let names: Vec<_> = vertices.iter().map(|&vertex| names.name(vertex)).collect();
-    names.join(", ")
+    printable(&names.join(", "))
 }

@@ -11,7 +11,7 @@ use crate::{Cli, Command};
 /// How alike two words must be, by Jaro's measure, for one to be a slip for the other.
 const LIKENESS: f64 = 0.8;
 
-pub fn parse() -> Cli {
+pub fn parse() -> Result<Cli, clap::Error> {
     let words: Vec<_> =
         std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     let parsed = Cli::try_parse();
@@ -26,8 +26,8 @@ pub fn parse() -> Cli {
         _ => None,
     };
     match message {
-        Some(message) => Cli::command().error(ErrorKind::InvalidSubcommand, message).exit(),
-        None => parsed.unwrap_or_else(|error| error.exit()),
+        Some(message) => Err(Cli::command().error(ErrorKind::InvalidSubcommand, message)),
+        None => parsed,
     }
 }
 

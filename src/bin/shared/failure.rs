@@ -23,11 +23,14 @@ pub enum Failure {
 }
 
 impl Failure {
+    /// The exit code for bad input or usage.
+    pub const USAGE_CODE: u8 = 2;
+
     pub fn code(&self) -> u8 {
         match self {
             Self::ClosedPipe => 0,
             Self::Check(_) => 1,
-            Self::Input(_) => 2,
+            Self::Input(_) => Self::USAGE_CODE,
             Self::Cost(_) | Self::Resources(_) => 3,
         }
     }

@@ -5,6 +5,7 @@ mod failure;
 mod resources;
 pub mod signals;
 pub mod suite_index;
+pub mod text;
 pub mod whole_file;
 
 use std::io::{self, Write};
@@ -24,8 +25,10 @@ pub use resources::parse_size;
 pub use whole_file::check_writable;
 pub use whole_file::write_whole;
 
-/// Writes a line to standard error. A closed standard error is no reason to panic.
+/// Writes a line to standard error. Its hidden characters are escaped, since it may hold names of
+/// the user's. A closed standard error is no reason to panic.
 pub fn say(text: impl std::fmt::Display) {
+    let text = text::escaped(&text.to_string(), |c| text::is_hidden(c) && c != '\n');
     let _ = writeln!(io::stderr(), "{text}");
 }
 
@@ -36,6 +39,21 @@ pub fn exit(program: &str, result: Result<()>) -> ExitCode {
         say(format_args!("{program}: {message}"));
     }
     ExitCode::from(failure.code())
+}
+
+/// Prints the help, the version or the usage error at which parsing has stopped, and gives the
+/// exit code. Clap's own `exit` ignores a failed write, and echoes the arguments as they are.
+pub fn exit_from_parsing(program: &str, stop: &clap::Error) -> ExitCode {
+    if !stop.use_stderr() {
+        let written = stop.print().and_then(|()| io::stdout().flush());
+        return exit(program, written.map_err(Failure::from));
+    }
+    if std::env::args_os().any(|word| word.to_string_lossy().contains(text::is_hidden)) {
+        say(stop.render().to_string().trim_end());
+    } else {
+        let _ = stop.print();
+    }
+    ExitCode::from(Failure::USAGE_CODE)
 }
 
 /// A parser for a flag whose values are the names of `all`.

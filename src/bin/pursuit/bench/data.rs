@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use sysinfo::{CpuRefreshKind, System};
 
 use super::measure::{Bench, Results, Row};
-use crate::console::{counted, csv_cell, json_line};
+use crate::console::{counted, csv_cell};
+use crate::json::json_line;
 use crate::race::{Dropout, status};
 use crate::shared::Result;
 

@@ -200,7 +200,7 @@ impl WorkloadArgs {
             input::open(Some(path), "a graph")?;
         }
         let options = ReadOptions::new().undirected(self.undirected).allow_pass(self.allow_pass);
-        let name = printable(&path.to_string_lossy());
+        let name = path.to_string_lossy().into_owned();
         Ok(Source { name, options: String::new(), origin: Origin::File(path.to_owned(), options) })
     }
 }
@@ -214,7 +214,7 @@ impl Series {
 
 impl Source {
     pub(super) fn label(&self) -> String {
-        format!("{} {}", self.name, self.options).trim_end().to_owned()
+        printable(format!("{} {}", self.name, self.options).trim_end())
     }
 
     pub(super) fn load(&self, with_text: bool, memory: &Memory) -> Result<Workload> {

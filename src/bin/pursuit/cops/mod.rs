@@ -20,7 +20,8 @@ use summary::{Settings, Summary, Totals};
 use undecided::{Bounds, Undecided};
 
 use crate::census::{self, CensusArgs, Question, Subject};
-use crate::console::{self, counted, json_line, printable};
+use crate::console::{self, counted, printable};
+use crate::json::json_line;
 use crate::shards::Shard;
 use crate::shared::{Failure, Result};
 use crate::timing::parse_seconds;

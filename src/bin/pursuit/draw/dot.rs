@@ -7,6 +7,7 @@ use pursuit::Outcome;
 use super::Drawing;
 use super::shades::{Shade, lasts};
 use crate::console::counted;
+use crate::console::printable;
 use crate::picture::{WHITE, dot_string};
 
 pub(super) fn write(drawing: &Drawing, out: &mut dyn Write) -> io::Result<()> {
@@ -31,7 +32,7 @@ pub(super) fn write(drawing: &Drawing, out: &mut dyn Write) -> io::Result<()> {
             .filter(|mark| mark.has(vertex))
             .map(|mark| mark.meaning.to_owned());
         let lines: Vec<_> =
-            [names.name(vertex).into_owned()].into_iter().chain(worth).chain(marks).collect();
+            [printable(&names.name(vertex))].into_iter().chain(worth).chain(marks).collect();
         let fill = shade.map_or(WHITE, Shade::colour);
         let (label, ink) = (dot_string(&lines.join("\n")), fill.ink());
         writeln!(

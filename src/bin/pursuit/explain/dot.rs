@@ -7,6 +7,7 @@ use pursuit::{Graph, Player, Vertex};
 
 use super::story::Story;
 use super::text;
+use crate::console::printable;
 use crate::picture::{Mark, dot_string};
 
 /// A graph within both of these is drawn whole. A larger one gets this many vertices beside the
@@ -62,7 +63,7 @@ pub(super) fn write(story: &Story, out: &mut dyn Write) -> io::Result<()> {
             .iter()
             .filter(|mark| mark.has(vertex))
             .map(|mark| format!("\n({})", mark.meaning));
-        let name = story.names().name(vertex).into_owned() + &remarks.collect::<String>();
+        let name = printable(&story.names().name(vertex)) + &remarks.collect::<String>();
         let (label, style) = match (vertex == story.start.bob, story.start.alice.contains(&vertex))
         {
             (true, true) => (format!("{name}\n(both start)"), ", style=filled, fillcolor=plum"),

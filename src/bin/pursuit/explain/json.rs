@@ -7,7 +7,8 @@ use pursuit::{Ending, Outcome};
 use serde::{Serialize, Serializer};
 
 use super::story::Story;
-use crate::console::{json_line, outcome_key, player_key};
+use crate::console::{outcome_key, player_key};
+use crate::json::json_line;
 use crate::shared::Result;
 
 #[derive(Serialize)]

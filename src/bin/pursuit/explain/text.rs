@@ -6,11 +6,11 @@ use indicatif::HumanCount;
 use pursuit::{Ending, Move, Outcome};
 
 use super::story::{HEAD, Story};
-use crate::console::counted;
+use crate::console::{counted, printable};
 use crate::start::listed;
 
 pub(super) fn write(story: &Story, out: &mut dyn Write) -> io::Result<()> {
-    let name = |vertex| story.names().name(vertex);
+    let name = |vertex| printable(&story.names().name(vertex));
     writeln!(out, "{}", headline(story))?;
     let team = listed(story.names(), &story.start.alice);
     writeln!(out, "Bob starts on {} and Alice on {team}.", name(story.start.bob))?;
@@ -38,8 +38,8 @@ pub(super) fn headline(story: &Story) -> String {
 }
 
 pub(super) fn ending(story: &Story) -> String {
-    let (bob, team) =
-        (story.names().name(story.play.last.bob), listed(story.names(), &story.play.last.alice));
+    let bob = printable(&story.names().name(story.play.last.bob));
+    let team = listed(story.names(), &story.play.last.alice);
     let for_ever = match story.play.outcome {
         Outcome::Bob => "Bob escapes",
         Outcome::Alice => "Alice holds him off",

@@ -8,7 +8,8 @@ use pursuit::memory::Bytes;
 use serde::Serialize;
 
 use super::expect::Expected;
-use crate::console::{brief, counted, json_line, printable};
+use crate::console::{brief, counted, printable};
+use crate::json::json_line;
 use crate::runner::{Attempt, Program};
 use crate::shared::Result;
 use crate::test_folder::Test;

@@ -44,7 +44,7 @@ impl Bout<'_> {
     }
 
     fn places(&self) -> (String, String) {
-        (self.name(self.position().bob), printable(&listed(self.names, &self.position().alice)))
+        (self.name(self.position().bob), listed(self.names, &self.position().alice))
     }
 
     fn value(&self, position: &Position<Vec<Vertex>>) -> Result<String> {

@@ -15,6 +15,7 @@ pub use process::Usage;
 use pursuit::memory::Bytes;
 pub use verdict::{Fault, Verdict};
 
+use crate::shared::text::is_hidden;
 use crate::shared::{Failure, Result, parse_size};
 
 /// Output beyond the answers that a program may print before it is stopped, besides a few times
@@ -155,7 +156,7 @@ pub fn for_shell(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {
     words.into_iter().map(|word| quoted(word.as_ref())).collect::<Vec<_>>().join(" ")
 }
 
-/// Control characters and bytes that are not UTF-8 are left to `printf`, so the line can be shown
+/// Hidden characters and bytes that are not UTF-8 are left to `printf`, so the line can be shown
 /// and pasted. Line ends are not, since the shell would drop them.
 fn quoted(word: &OsStr) -> String {
     let printed = |bytes: &[u8]| {
@@ -163,9 +164,9 @@ fn quoted(word: &OsStr) -> String {
     };
     let mut line = String::new();
     for chunk in word.as_encoded_bytes().utf8_chunks() {
-        let is_control = |c: char| c.is_control() && c != '\n';
-        for part in chunk.valid().split_inclusive(is_control) {
-            let plain = part.trim_end_matches(is_control);
+        let needs_printf = |c: char| is_hidden(c) && c != '\n';
+        for part in chunk.valid().split_inclusive(needs_printf) {
+            let plain = part.trim_end_matches(needs_printf);
             // Only a zero byte cannot be quoted, and that is a control character.
             line.extend(shlex::try_quote(plain).ok().filter(|_| !plain.is_empty()));
             line += &printed(&part.as_bytes()[plain.len()..]);

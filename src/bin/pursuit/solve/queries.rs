@@ -11,8 +11,9 @@ use serde::Serialize;
 
 use super::asker::Asker;
 use super::verdict;
-use crate::console::{self, json_line, outcome_key, quoted};
+use crate::console::{self, outcome_key, quoted};
 use crate::input::{self, read_failure};
+use crate::json::json_line;
 use crate::pipe;
 use crate::shared::{Failure, Memory, Result};
 use crate::start::Setup;

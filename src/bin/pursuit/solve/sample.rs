@@ -7,7 +7,8 @@ use pursuit::{Game, Sample};
 use serde::Serialize;
 
 use super::report::share;
-use crate::console::{counted, json_line};
+use crate::console::counted;
+use crate::json::json_line;
 use crate::shared::{Failure, Result};
 
 #[derive(Serialize)]

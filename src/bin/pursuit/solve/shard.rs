@@ -7,7 +7,8 @@ use pursuit::{Game, Player};
 use serde::{Deserialize, Serialize};
 
 use super::report::{write_counts, write_size};
-use crate::console::{json_line, player_key};
+use crate::console::player_key;
+use crate::json::json_line;
 use crate::shards::{DAMAGED, Labels, Shard, checksum, read_each};
 use crate::shared::{Failure, Result};
 use crate::start::PLAYERS;

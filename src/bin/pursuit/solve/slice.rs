@@ -8,7 +8,8 @@ use pursuit::format::Names;
 use pursuit::{Outcome, Player, Vertex};
 use serde::Serialize;
 
-use crate::console::{counted, json_line, printable};
+use crate::console::counted;
+use crate::json::json_line;
 use crate::shared::Result;
 use crate::start::{Slice, listed};
 
@@ -102,8 +103,7 @@ impl<'a> Listing<'a> {
 
     /// A headline, and then one name on each line. Draws follow in the same way.
     pub(super) fn write_text(&self, out: &mut dyn Write) -> Result<()> {
-        let (player, fixed) =
-            (self.slice.player, printable(&listed(self.names, &self.slice.fixed)));
+        let (player, fixed) = (self.slice.player, listed(self.names, &self.slice.fixed));
         let fate = match (player, self.is_losing) {
             (Player::Alice, false) => "Bob is safe on",
             (Player::Alice, true) => "Bob loses on",
@@ -117,9 +117,7 @@ impl<'a> Listing<'a> {
             let (count, all) =
                 (HumanCount(starts.len() as u64), counted(self.tried, "start", "starts"));
             writeln!(out, "{head} {count} of {all}{}", if starts.is_empty() { '.' } else { ':' })?;
-            starts
-                .iter()
-                .try_for_each(|&vertex| writeln!(out, "{}", printable(&self.names.name(vertex))))?;
+            starts.iter().try_for_each(|&vertex| writeln!(out, "{}", self.names.name(vertex)))?;
         }
         Ok(())
     }

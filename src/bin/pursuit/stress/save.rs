@@ -8,7 +8,7 @@ use pursuit::generate::TestCase;
 use pursuit::{Engine, Options};
 
 use super::Run;
-use crate::console::counted;
+use crate::console::{counted, printable};
 use crate::shared::whole_file::write_pair;
 use crate::shared::{Failure, Result};
 use crate::solve::verdict;
@@ -90,14 +90,15 @@ impl Saved {
         }
         writeln!(out, "Repeat:  {}", run.repeat_command(tried))?;
         let (earlier, path) = (earlier?, run.args.out.join("failure.in"));
+        let shown = |path: &Path| printable(&path.to_string_lossy());
         writeln!(
             out,
             "Saved:   {}, with the right answers in {}",
-            path.display(),
-            path.with_extension("ans").display()
+            shown(&path),
+            shown(&path.with_extension("ans"))
         )?;
         earlier.iter().try_for_each(|earlier| {
-            writeln!(out, "Kept:    the earlier failure, as {}", earlier.display())
+            writeln!(out, "Kept:    the earlier failure, as {}", shown(earlier))
         })?;
         Ok(path)
     }

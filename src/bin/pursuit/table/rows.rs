@@ -4,6 +4,7 @@ use pursuit::format::Names;
 use pursuit::{Position, Probe, Vertex};
 
 use crate::console::{csv_cell, outcome_key, player_key, quoted};
+use crate::json::json_string;
 
 /// A formula's text in a spreadsheet has at most this many UTF-16 units.
 const LONGEST_LITERAL: usize = 255;
@@ -26,7 +27,7 @@ impl Layout {
         let name = |vertex| {
             let name = names.name(Vertex(vertex));
             match style {
-                Style::Json => serde_json::Value::from(&*name).to_string(),
+                Style::Json => json_string(&name),
                 Style::Spreadsheet if name.encode_utf16().count() <= LONGEST_LITERAL => {
                     quoted(&format!("={}", quoted(&name)))
                 }
