@@ -1,5 +1,6 @@
 //! The `pursuit-gen` command.
 
+mod earlier;
 mod family;
 #[path = "../src/bin/shared/mod.rs"]
 mod shared;

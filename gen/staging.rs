@@ -4,12 +4,13 @@
 //! if the run is killed while it moves them in, the next run does the rest.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use crate::earlier::checksum;
 use crate::shared::signals::on_interrupt;
-use crate::shared::suite_index::{INDEX, Index, STAGING};
+use crate::shared::suite_index::{INDEX, Index, Row, STAGING};
 use crate::shared::whole_file::inherit;
 use crate::shared::{Failure, Result};
 
@@ -52,14 +53,15 @@ impl<'a> Staging<'a> {
         Ok(Self { folder, temporary, names: Vec::new(), _lock: lock })
     }
 
+    /// Writes a file of the set, and gives its checksum.
     pub fn write(
         &mut self,
         name: String,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<()> {
-        self.write_as(&name, &name, write)?;
+    ) -> Result<String> {
+        let checksum = self.write_as(&name, &name, write)?;
         self.names.push(name);
-        Ok(())
+        Ok(checksum)
     }
 
     /// Writes the file that will be called `name`, under the name `draft`.
@@ -68,27 +70,27 @@ impl<'a> Staging<'a> {
         name: &str,
         draft: &str,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<()> {
+    ) -> Result<String> {
         let file = {
             let _no_interrupt = unfinished();
             File::create_new(self.temporary.path().join(draft))
         };
         let target = self.folder.join(name);
         let written = file.and_then(|file| {
-            let mut out = BufWriter::with_capacity(1 << 16, &file);
-            inherit(&file, &target).and_then(|()| write(&mut out))?;
-            out.flush().and_then(|()| file.sync_all())
+            inherit(&file, &target)?;
+            let checksum = checksum(&file, write)?;
+            file.sync_all().map(|()| checksum)
         });
         written.map_err(|error| Failure::from(error).at(target.display()))
     }
 
     /// Replaces the folder's set by the new files and their `index`. If one of those would
     /// overwrite any other file, nothing is changed.
-    pub fn finish(mut self, index: &str) -> Result<()> {
+    pub fn finish(mut self, index: &Index) -> Result<()> {
         const DRAFT: &str = "index.draft";
         let earlier = Index::of(self.folder);
         self.names.extend(earlier.is_none().then(|| INDEX.to_owned()));
-        let replaced = earlier.unwrap_or_default().files;
+        let replaced = earlier.unwrap_or_default().files();
         let is_in_the_way = |name: &&String| {
             let found = self.folder.join(name).symlink_metadata();
             found.is_ok_and(|found| found.is_dir() || !replaced.contains(name))
@@ -97,7 +99,7 @@ impl<'a> Staging<'a> {
             let why = "this file is in the way; move it, or choose another --out";
             return Err(Failure::Input(why.to_owned()).at(self.folder.join(name).display()));
         }
-        self.write_as(INDEX, DRAFT, |out| out.write_all(index.as_bytes()))?;
+        self.write_as(INDEX, DRAFT, |out| write!(out, "{index}"))?;
         let mut unfinished = unfinished();
         *unfinished = None;
         let staged = self.temporary.keep();
@@ -122,10 +124,12 @@ fn recover(folder: &Path) -> io::Result<()> {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
                 step => step,
             };
-            for name in old.files.iter().filter(|name| !new.files.contains(name)) {
+            // A test that the user has edited has a row in the new index too.
+            let listed: Vec<_> = new.rows.iter().flat_map(Row::files).collect();
+            for name in old.files().iter().filter(|name| !listed.contains(name)) {
                 done(fs::remove_file(folder.join(name)))?;
             }
-            for name in new.files.iter().map(String::as_str).chain([INDEX]) {
+            for name in new.files().iter().map(String::as_str).chain([INDEX]) {
                 done(fs::rename(staged.join(name), folder.join(name)))?;
             }
         }

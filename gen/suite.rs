@@ -8,10 +8,11 @@ use pursuit::Player;
 use pursuit::check::{Test, TestSet};
 use pursuit::generate::TestCase;
 
-use crate::PROGRAM;
-use crate::shared::suite_index::{HEADER, Index};
+use crate::shared::suite_index::{HEADER, INDEX, Index, Row};
+use crate::shared::text::printable;
 use crate::shared::{self, BoundsArgs, Failure, Resources, Result, say};
 use crate::staging::Staging;
+use crate::{PROGRAM, earlier};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -27,7 +28,7 @@ pub struct Args {
     #[arg(short, long, value_name = "DIR")]
     out: PathBuf,
 
-    /// Replace a set that is in the folder; other files there stay
+    /// Replace a set that is in the folder; other files there stay, and so do tests that you have edited
     #[arg(long)]
     replace: bool,
 
@@ -65,27 +66,54 @@ pub fn run(args: &Args) -> Result<()> {
     }
     // With only a few cases in each, the tests can pass 99.
     let digits = if full_cases < 4 { 3 } else { 2 };
-    let (mut index, mut tests, mut totals) = (format!("{HEADER}\n"), 0, [0; 2]);
-    show(HEADER);
-    for test in set {
+    let earlier = earlier.unwrap_or_default();
+    let edited = earlier::edited(&args.out, &earlier)?;
+    let own = earlier.rows.iter().filter(|row| !row.is_generated()).cloned();
+    let kept: Vec<_> = edited.iter().map(Row::as_edited).chain(own).collect();
+    let (mut index, mut totals) = (Index::default(), [0; 2]);
+    show(&Row::new(HEADER));
+    for (number, test) in (1..).zip(set) {
         let test = test.map_err(|error| {
             Failure::from(error).advise(|| Some("a lower --max-m or --max-cases needs less"))
         })?;
-        tests += 1;
-        let stem = format!("{tests:0digits$}-{}", test.name);
-        staging.write(format!("{stem}.in"), |out| test.write_input(out))?;
-        staging.write(format!("{stem}.ans"), |out| out.write_all(test.answers().as_bytes()))?;
-        let ([yes, no], row) = describe(&stem, &test);
+        let mut stem = format!("{number:0digits$}-{}", test.name);
+        // A test of the user's keeps its name. Another zero leaves the new one in its place in the order.
+        while kept.iter().any(|row| row.stem() == stem) {
+            stem.insert(0, '0');
+        }
+        let input = staging.write(format!("{stem}.in"), |out| test.write_input(out))?;
+        let answers =
+            staging.write(format!("{stem}.ans"), |out| out.write_all(test.answers().as_bytes()))?;
+        let ([yes, no], description) = describe(&stem, &test);
         totals = [totals[0] + yes, totals[1] + no];
+        let row = Row::new(&format!("{description}\t{input}\t{answers}"));
         show(&row);
-        index += &(row + "\n");
+        index.rows.push(row);
     }
-    staging.finish(&(index + &earlier.unwrap_or_default().own_rows))?;
-    let ([yes, no], folder) = (totals.map(HumanCount), args.out.display());
+    if earlier::edited(&args.out, &earlier)? != edited {
+        return refuse("a test was edited while the new set was made, so nothing is replaced");
+    }
+    let tests = index.rows.len();
+    index.rows.extend(kept);
+    if let Some(backup) = earlier::back_up_unknown(&args.out, &earlier, &index)? {
+        say(format_args!(
+            "{PROGRAM}: {INDEX} has no checksums to show which tests you have edited, so all that \
+             change are copied to {}",
+            backup.display()
+        ));
+    }
+    staging.finish(&index)?;
+    for row in &edited {
+        say(format_args!(
+            "{PROGRAM}: {} has been edited, and stays as a test of your own",
+            row.stem()
+        ));
+    }
+    let ([yes, no], folder) = (totals.map(HumanCount), printable(&args.out.to_string_lossy()));
     Ok(writeln!(io::stdout(), "Wrote {tests} tests to {folder}: {yes} Yes and {no} No.")?)
 }
 
-/// The counts of Yes and No, and the test's row of the index. Sizes are those of its largest case.
+/// The counts of Yes and No, and the test's row of the index up to its checksums. Sizes are those of its largest case.
 fn describe(stem: &str, test: &Test) -> ([u64; 2], String) {
     let cases = test.cases.len() as u64;
     let yes = test.winners.iter().filter(|&&winner| winner == Player::Bob).count() as u64;
@@ -96,10 +124,8 @@ fn describe(stem: &str, test: &Test) -> ([u64; 2], String) {
 }
 
 /// Prints a row of the index in columns. The files matter more, so a closed pipe stops nothing.
-fn show(row: &str) {
-    if let [test, cases, yes, no, vertices, edges, purpose] =
-        row.split('\t').collect::<Vec<_>>()[..]
-    {
+fn show(row: &Row) {
+    if let [test, cases, yes, no, vertices, edges, purpose] = row.described() {
         let sizes = format!("{cases:>6}{yes:>5}{no:>5}{vertices:>9}{edges:>9}");
         let _ = writeln!(io::stdout(), "{test:<18}{sizes}  {purpose}");
     }

@@ -86,6 +86,48 @@ fn a_suite_replaces_only_an_earlier_one_and_only_if_asked() {
 }
 
 #[test]
+fn a_generated_test_that_was_edited_stays() {
+    let folder = tempfile::tempdir().unwrap();
+    let suite = |flags: &str| generate(&format!("suite --out {} {flags}", folder.path().display()));
+    let read = |name: &str| std::fs::read_to_string(folder.path().join(name)).unwrap();
+    suite("--seed 1 --max-n 9").ok();
+    let generated = read("01-bob-stuck.in");
+    let edits = [("01-bob-stuck.in", "1\n2 0\n2 1\n"), ("09-tiny.ans", "Case #1: No\n")];
+    for (name, text) in edits {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let tiny = read("09-tiny.in");
+    suite("--seed 2 --max-n 9 --replace").fails(0, "09-tiny has been edited, and stays");
+    // From then on they are the user's own.
+    suite("--seed 3 --max-n 9 --replace").ok();
+    for (name, text) in edits {
+        assert_eq!(read(name), text);
+    }
+    assert_eq!(read("09-tiny.in"), tiny);
+    assert_eq!(read("001-bob-stuck.in"), generated);
+    assert_eq!(read("index.tsv").matches("\tedited; was: ").count(), 2);
+}
+
+#[test]
+fn a_set_without_checksums_is_replaced_after_a_backup() {
+    let folder = tempfile::tempdir().unwrap();
+    let suite = |flags: &str| generate(&format!("suite --out {} {flags}", folder.path().display()));
+    suite("--seed 1 --max-n 9").ok();
+    let index = std::fs::read_to_string(folder.path().join("index.tsv")).unwrap();
+    let without_checksums =
+        |row: &str| row.split('\t').take(7).collect::<Vec<_>>().join("\t") + "\n";
+    let stored: String = index.lines().map(without_checksums).collect();
+    std::fs::write(folder.path().join("index.tsv"), stored).unwrap();
+    std::fs::write(folder.path().join("09-tiny.in"), "mine").unwrap();
+    let ran = suite("--seed 1 --max-n 9 --replace");
+    ran.fails(0, "has no checksums");
+    let backup = std::path::Path::new(ran.err.split_once("copied to ").unwrap().1.trim_end());
+    assert_eq!(std::fs::read_to_string(backup.join("09-tiny.in")).unwrap(), "mine");
+    assert_eq!(backup.read_dir().unwrap().count(), 2);
+    assert_eq!(std::fs::read_to_string(folder.path().join("index.tsv")).unwrap(), index);
+}
+
+#[test]
 fn a_count_may_be_written_as_people_say_it() {
     for count in ["1e3", "1_000", "0.1E4"] {
         assert_eq!(

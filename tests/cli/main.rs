@@ -6,6 +6,8 @@ mod census;
 mod cops;
 #[cfg(unix)]
 mod docs;
+#[cfg(unix)]
+mod folders;
 mod generator;
 #[cfg(unix)]
 mod hidden_text;

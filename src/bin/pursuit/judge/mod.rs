@@ -23,13 +23,13 @@ Examples:
   pursuit judge tests --program 'cargo run -q -- fast'  a command with a -- of its own
   pursuit judge tests --expect ok,tl -- ./right -- ./slow
 
-No shell is used. Each NAME.in is the standard input of one run, and NAME.ans or NAME.out its right
-output; so are 01 and 01.a. The exit code is 1 if any program fails any test, or with --expect, if
-any does not do as expected.";
+No shell is used. Each NAME.in is the standard input of one run, and NAME.ans its right output, or
+NAME.out in a set without .ans files; so are 01 and 01.a. The exit code is 1 if any program fails any
+test, or with --expect, if any does not do as expected.";
 
 #[derive(clap::Args, Debug)]
 pub struct Args {
-    /// The folder of tests, or a package of Kattis or Polygon; subfolders count too
+    /// The folder of tests, or a package of Kattis, BAPCtools or Polygon; subfolders count too
     #[arg(value_name = "DIR")]
     folder: PathBuf,
 
@@ -55,7 +55,7 @@ pub struct Args {
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     // A fault in any test is found before one runs.
     let tests = test_folder::list(&args.folder)?;
-    let answers = |test: &Test| test.open().and_then(|_| test.answers());
+    let answers = |test: &Test| test.check_input().and_then(|()| test.answers());
     let answers = tests.iter().map(answers).collect::<Result<Vec<_>>>()?;
     let programs = args.programs.programs(args.limits.with_timeout(args.timeout)?)?;
     if programs.is_empty() {
