@@ -159,3 +159,12 @@ fn an_input_from_a_stream_is_neither_replaced_nor_opened_twice() {
     run("cat t.in > pipe & exec pursuit bench --file pipe --repeats 1 --csv t.csv").ok();
     assert!(run("cat t.csv").ok().contains("\npipe,30,58,auto,ok,"));
 }
+
+#[test]
+fn the_help_names_each_commands_own_memory_limit() {
+    for (command, default) in [("bench", "that of --memory-limit"), ("judge", "no limit")] {
+        let help = pursuit(&format!("{command} --help"), "").ok();
+        let help = help.split_whitespace().collect::<Vec<_>>().join(" ");
+        assert!(help.contains(&format!("such as 256M [default: {default}]")), "{help}");
+    }
+}

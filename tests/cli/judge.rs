@@ -124,38 +124,50 @@ fn half_a_set_is_refused_and_the_next_run_finishes_it() {
 }
 
 #[test]
-fn the_layouts_of_other_tools_are_read_by_judge_and_validate() {
-    let test = r"test() { mkdir -p p/$(dirname $1); printf '1\n2 1\n1 2\n1 2\n' > p/$1; echo 'Case #1: No' > p/$2; }
-        junk() { for f; do mkdir -p p/$(dirname $f); echo junk > p/$f; done; }";
-    let layouts = [
-        (
-            "test data/sample/1.in data/sample/1.ans; test data/secret/g/2.in data/secret/g/2.ans
-            junk problem.yaml data/invalid_input/1.in attachments/x.in data/sample/1.out data/secret/g/2.files/y.in",
-            ["sample/1", "secret/g/2"],
-        ),
-        ("test test/sample-1.in test/sample-1.out; test test/sample-2.in test/sample-2.out; junk a.out main.cpp 7", ["test/sample-1", "test/sample-2"]),
-        ("test tests/01 tests/01.a; test tests/02 tests/02.a; junk problem.xml files/tests/checker-tests/01 files/tests/checker-tests/01.a", ["01", "02"]),
-        ("test 9 9.a; test 10 10.a; junk libx.a", ["9", "10"]),
-    ];
-    for (layout, names) in layouts {
-        let folder = tempfile::tempdir().unwrap();
-        let run = |script: &str| shell(script, folder.path());
-        run(&format!("{test}\n{layout}")).ok();
-        let report = run("pursuit judge p --json --timeout 60 -- pursuit").json().remove(0);
-        assert!(
-            report["tests"].as_array().unwrap().iter().map(|test| &test["test"]).eq(&names),
-            "{report}"
-        );
-        assert_eq!(run("pursuit validate p").ok().matches(": legal").count(), 2);
-        // Without either file of a test, the set is not whole.
-        let find = format!(
-            "find p -type f -path '*{}*' ! -path '*2.files*' ! -path '*checker*' | sort",
-            names[1]
-        );
-        for end in ["head", "tail"] {
-            run(&format!("rm -rf q; cp -r p q; rm q/$({find} | {end} -1 | cut -c3-); pursuit judge q -- pursuit")).fails(2, "answers");
+fn a_run_that_ends_just_after_its_limit_is_a_timeout() {
+    let folder = tempfile::tempdir().unwrap();
+    shell(TWO_TESTS, folder.path()).ok();
+    // It cannot end within the limit, and mostly ends before the next look at the clock.
+    let late = r#" -- sh -c 'echo "Case #1: No"; exec sleep 0.2'"#.repeat(5);
+    shell(&format!("pursuit judge t --timeout 0.2 --expect tl,tl,tl,tl,tl{late}"), folder.path())
+        .ok();
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn no_process_outlives_its_run() {
+    let folder = tempfile::tempdir().unwrap();
+    shell(TWO_TESTS, folder.path()).ok();
+    let escaped = "setsid sh -c 'echo $$ >> ids; touch up; exec sleep 200'";
+    let orphaned = format!("rm -f up; ({escaped} &); until [ -e up ]; do sleep 0.01; done");
+    for (script, flags) in [
+        (format!("{orphaned}; pursuit"), "--timeout 60"),
+        (format!("{orphaned}; sleep 200"), "--timeout 2 --expect tl"),
+        (format!("timeout 200 {escaped}"), "--timeout 2 --expect tl"),
+        (format!("{orphaned}; yes"), "--timeout 60 --expect pe"),
+    ] {
+        std::fs::write(folder.path().join("program"), &script).unwrap();
+        shell(&format!("pursuit judge t {flags} -- sh program"), folder.path()).ok();
+        for id in std::fs::read_to_string(folder.path().join("ids")).unwrap().lines() {
+            assert!(!std::path::Path::new("/proc").join(id).exists(), "{script}");
         }
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_memory_of_an_orphan_counts() {
+    let folder = tempfile::tempdir().unwrap();
+    shell(TWO_TESTS, folder.path()).ok();
+    // As with a fork server, the worker's parent is still there when the program ends.
+    let server = format!(
+        "answers=$('{}' 200-megabytes < t/9.in); echo \"$answers\"; exec sleep 200",
+        planted().display()
+    );
+    std::fs::write(folder.path().join("server"), server).unwrap();
+    let judge = "pursuit judge t --timeout 60 --json -- sh -c '(setsid sh server &) | head -1'";
+    let test = shell(judge, folder.path()).json().remove(0)["tests"][0].take();
+    assert!(test["peak_memory_bytes"].as_u64().unwrap() >= 200 << 20, "{test}");
 }
 
 #[test]

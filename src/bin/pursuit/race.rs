@@ -195,13 +195,18 @@ pub fn race(
             let answer = || {
                 timed(|| cases.iter().map(|case| Answer::find(solver, case, &options)).collect())
             };
-            let (answers, seconds): (Vec<_>, _) =
-                match pool.map_or_else(answer, |pool| pool.install(answer)) {
-                    (Err(error @ (Error::TimedOut | Error::OutOfMemory { .. })), _) => {
-                        return Ok(Err(Dropout::Limit(error)));
-                    }
-                    (answers, seconds) => (answers?, seconds),
-                };
+            let (answers, seconds): (Vec<_>, _) = match pool
+                .map_or_else(answer, |pool| pool.install(answer))
+            {
+                (Err(error @ (Error::TimedOut | Error::OutOfMemory { .. })), _) => {
+                    return Ok(Err(Dropout::Limit(error)));
+                }
+                // An engine looks at its deadline only now and then, so it can finish late.
+                (Ok(_), seconds) if timeout.is_some_and(|limit| seconds > limit.as_secs_f64()) => {
+                    return Ok(Err(Dropout::Limit(Error::TimedOut)));
+                }
+                (answers, seconds) => (answers?, seconds),
+            };
             require_same((solver, &latest), &answers, false)?;
             latest = answers;
             Ok(Ok((seconds, latest.iter().map(|answer| answer.peak_memory).max().unwrap_or(0))))

@@ -39,7 +39,11 @@ all are of whole processes. The spread is half the range between the quartiles."
 const THREADS_HELP: &str =
     "Worker threads; several numbers give auto and sweep a row for each [default: all cores]";
 
+const PROGRAM_MEMORY_HELP: &str =
+    "The memory that a program may have resident, such as 256M [default: that of --memory-limit]";
+
 #[derive(clap::Args, Debug)]
+#[command(mut_arg("program_memory", |memory| memory.help(PROGRAM_MEMORY_HELP)))]
 #[command(mut_arg("threads", |threads| threads.value_delimiter(',').value_name("A,B,...").help(THREADS_HELP)))]
 pub struct Args {
     /// The engines to run

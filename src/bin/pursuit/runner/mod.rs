@@ -1,5 +1,6 @@
 //! Runs a user's program on an input and gives the verdict, for `stress`, `judge` and `bench`.
 
+mod descendants;
 mod launch;
 mod process;
 #[cfg(unix)]

@@ -1,4 +1,4 @@
-//! Runs the user's program once, in a process group of its own, whatever it does.
+//! Runs the user's program once, whatever it does, and leaves none of its processes behind.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -10,18 +10,20 @@ use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
-use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
-
-use super::Limits;
 #[cfg(unix)]
 use super::stopwatch::Stopwatch;
+use super::{Limits, descendants};
 use crate::shared::signals::on_interrupt;
 
 /// The end of standard error that is kept, to show why a program crashed.
 const ERROR_LIMIT: usize = 1 << 12;
 
-/// How long the pipes may stay open after the group is dead, held by a process that left it.
+/// How long the pipes may stay open after the program is dead, held by a process that we cannot kill.
 const PIPE_GRACE: Duration = Duration::from_millis(500);
+
+/// How long the stopwatch gets to report on a program that has been killed.
+#[cfg(unix)]
+const REPORT_GRACE: Duration = Duration::from_secs(2);
 
 /// How often the memory of a running program is looked up, to stop one that is over its limit.
 const MEMORY_POLL: Duration = Duration::from_millis(100);
@@ -57,12 +59,25 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn kill_group(child: &mut Option<Box<dyn ChildWrapper>>) {
+fn kill_all(child: &mut Option<Box<dyn ChildWrapper>>) {
     if let Some(mut child) = child.take() {
+        #[cfg(unix)]
+        kill_below_stopwatch(&mut *child);
         // A group that is gone already gives an error, which is fine.
         let _ = child.start_kill();
         let _ = child.inner_mut().start_kill();
         let _ = child.inner_mut().wait();
+    }
+}
+
+/// Kills the program's processes, also those that have left its group. The stopwatch must outlive
+/// them, since they can be found only as its descendants. It then ends by itself.
+#[cfg(unix)]
+fn kill_below_stopwatch(stopwatch: &mut dyn ChildWrapper) {
+    let began = Instant::now();
+    while matches!(stopwatch.inner_mut().try_wait(), Ok(None)) && began.elapsed() < REPORT_GRACE {
+        descendants::kill(stopwatch.id());
+        std::thread::sleep(Duration::from_millis(1));
     }
 }
 
@@ -77,13 +92,13 @@ pub(super) fn run(
     WATCHING.call_once(|| {
         on_interrupt(|| {
             let mut child = lock(&CHILD);
-            kill_group(&mut child);
+            kill_all(&mut child);
             // The lock stays taken, so that no new program starts before the exit.
             std::mem::forget(child);
         })
     });
     let outcome = watch(command, input, limits, output_limit);
-    kill_group(&mut lock(&CHILD));
+    kill_all(&mut lock(&CHILD));
     outcome
 }
 
@@ -128,7 +143,7 @@ fn watch(
             None if limits.is_over(usage.peak_memory) => break End::OutOfMemory,
             None if usage.time >= limits.timeout => break End::TimedOut,
             None if limits.memory.is_some() && usage.time >= next_poll => {
-                usage.peak_memory = usage.peak_memory.max(resident(id).unwrap_or(0));
+                usage.peak_memory = usage.peak_memory.max(descendants::largest_resident(id));
                 next_poll = began.elapsed() + MEMORY_POLL;
             }
             None => std::thread::sleep(
@@ -136,27 +151,23 @@ fn watch(
             ),
         }
     };
-    kill_group(&mut lock(&CHILD));
+    kill_all(&mut lock(&CHILD));
     #[cfg(unix)]
     let (end, usage) = match (end, stopwatch.read()?) {
         (End::Exited(_), Some((status, exact))) => (End::Exited(status), exact),
-        (end, _) => (end, usage),
+        (end, Some((_, exact))) => {
+            (end, Usage { peak_memory: exact.peak_memory.max(usage.peak_memory), ..usage })
+        }
+        (end, None) => (end, usage),
+    };
+    // A program can pass its limit and end between two looks at the clock.
+    let end = match end {
+        End::Exited(_) if usage.time > limits.timeout => End::TimedOut,
+        end => end,
     };
     let ((output, flooded), (errors, _)) = (output.finish(), errors.finish());
     let (end, has_read) = (if flooded { End::Flooded } else { end }, input.stream_position()? > 0);
     Ok(Outcome { end, output, errors, usage, has_read })
-}
-
-/// The resident size of the largest process from `root` down, which is also what the system's peak counts.
-fn resident(root: u32) -> Option<u64> {
-    let (mut system, kind) =
-        (System::new().ok()?, ProcessRefreshKind::nothing().without_tasks().with_memory());
-    system.refresh_processes_specifics(ProcessesToUpdate::All, true, kind);
-    let (all, root) = (system.processes(), Pid::from_u32(root));
-    let ancestors =
-        |own| std::iter::successors(Some(own), |id| all.get(id)?.parent()).take(all.len());
-    let below = all.iter().filter(|&(&id, _)| ancestors(id).any(|id| id == root));
-    below.map(|(_, process)| process.memory()).max()
 }
 
 /// Reads a pipe to its end on another thread, and keeps the last bytes.

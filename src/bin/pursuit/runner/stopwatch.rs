@@ -2,6 +2,9 @@
 //!
 //! Linux counts a parent's memory into the peak of its child, and `pursuit` may hold gigabytes. So it
 //! starts itself once more, as GNU time would be, and that process writes what it saw to a file that it inherits.
+//!
+//! On Linux it is also a subreaper: it adopts the processes whose parents have ended, so that they are
+//! measured and killed with the rest.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -12,9 +15,11 @@ use std::process::{Command, ExitCode, ExitStatus};
 use std::time::{Duration, Instant};
 
 use nix::sys::resource::{UsageWho, getrusage};
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use rustix::io::retry_on_intr;
+use rustix::process::{Pid, Resource, Rlimit, WaitOptions, getrlimit, setrlimit, wait};
 use serde::{Deserialize, Serialize};
 
+use super::descendants;
 use super::process::Usage;
 
 /// The first argument of that process. No command begins with a space.
@@ -83,8 +88,38 @@ fn measure(command: &mut Command, stack: Option<u64>) -> io::Result<Report> {
     if stack.is_some() {
         setrlimit(Resource::Stack, Rlimit { current: stack, ..getrlimit(Resource::Stack) })?;
     }
+    // A system that refuses this loses sight of orphans, as other Unixes do, and can still run the program.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
     let began = Instant::now();
-    let (status, time) = (command.status()?.into_raw(), began.elapsed());
+    let status = wait_for(Pid::from_child(&command.spawn()?))?;
+    let time = began.elapsed();
+    end_orphans();
     let peak_memory = getrusage(UsageWho::RUSAGE_CHILDREN)?.max_rss() as u64 * PEAK_UNIT;
     Ok(Report::Ended { status, time, peak_memory })
+}
+
+/// The raw status with which `program` ends. Orphans that end before it are reaped on the way.
+fn wait_for(program: Pid) -> io::Result<i32> {
+    loop {
+        if let Some((id, status)) = retry_on_intr(|| wait(WaitOptions::empty()))?
+            && id == program
+        {
+            return Ok(status.as_raw());
+        }
+    }
+}
+
+/// Kills and reaps what the program has left running. A process counts towards the peak memory
+/// only once it is reaped.
+fn end_orphans() {
+    // The wait fails once there is no child.
+    while let Ok(reaped) = wait(WaitOptions::NOHANG) {
+        if reaped.is_none() {
+            if !descendants::kill(std::process::id()) {
+                return;
+            }
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    }
 }
