@@ -2,6 +2,10 @@
 
 use crate::shell;
 
+/// Writes `go`, which stands in for ssh: it drops the login, and runs the command in the home folder
+/// `far`. Like sshd it sets `SHELL`, without which parallel runs no job there and still exits 0.
+const REMOTE: &str = r#"mkdir far; printf '#!/bin/sh\nshift; [ "$1" = -- ] && shift; cd ~/far && exec env HOME=$PWD SHELL=/bin/sh sh -c "$*"\n' > go; chmod +x go"#;
+
 /// Debian calls geng otherwise than nauty does.
 fn with_geng(script: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
@@ -52,19 +56,48 @@ fn the_manuals_census_resumes_and_adds_up() {
 #[test]
 #[ignore = "needs geng and GNU parallel"]
 fn two_censuses_share_a_folder_and_need_none_on_another_machine() {
-    // This stands in for ssh: it drops the login, and runs the command in an empty folder.
-    // Like sshd it sets `SHELL`, without which parallel runs no job there and still exits 0.
-    let remote = r#"mkdir far; printf '#!/bin/sh\nshift; [ "$1" = -- ] && shift; cd far && exec env SHELL=/bin/sh sh -c "$*"\n' > go; chmod +x go"#;
     let (six, seven) = (census(6, ""), census(7, "--sshlogin \"2/$PWD/go far\""));
-    let totals = with_geng(&format!("{remote}\n{six}{seven}"));
+    let totals = with_geng(&format!("{REMOTE}\n{six}{seven}"));
     assert!(totals.starts_with("112 graphs") && totals.contains("\n853 graphs"), "{totals}");
+}
+
+#[test]
+#[ignore = "needs geng"]
+fn the_census_in_the_help_has_no_total_if_a_geng_dies() {
+    let help = crate::pursuit("cops --help", "").ok();
+    let line = |word| help.lines().find(|line| line.contains(word)).unwrap();
+    let shard = line("--shard 3/8").replace("-cq 10", "-cq 7").replace('3', "$i");
+    let census = format!(
+        "cat > census <<'END'\n{}\nfor i in $(seq 0 7); do {shard}; done\n{}\nEND\n",
+        line("pipefail"),
+        line("pursuit cops --merge")
+    );
+    assert!(with_geng(&format!("{census}bash census")).starts_with("853 graphs"));
+    let dies =
+        r#"mv geng real; printf '#!/bin/sh\n./real "$@"; [ $3 != 4/8 ]\n' > geng; chmod +x geng"#;
+    let report = with_geng(&format!("{census}{dies}; ! bash census 2>&1"));
+    assert!(report.contains("shard 4/8 is missing"), "{report}");
+}
+
+/// The manual's recipe for the counts of `web.txt`.
+fn counts() -> &'static str {
+    let page = include_str!("../../docs/large-graphs.md");
+    page.split("```sh\n").nth(1).unwrap().split("```").next().unwrap()
+}
+
+#[test]
+#[ignore = "needs GNU parallel"]
+fn the_manuals_counts_read_the_same_file_on_another_machine() {
+    let files = "mkdir work far/work; echo 'a b' > far/web.txt; printf 'a b\\nb c\\n' | tee far/work/web.txt > work/web.txt";
+    let recipe = counts().replace("| parallel", "| parallel --sshlogin \"2/$HOME/go far\"");
+    let summary = with_geng(&format!("{REMOTE}\n{files}\ncd work\n{recipe}"));
+    assert!(summary.starts_with("3 vertices"), "{summary}");
 }
 
 #[test]
 #[ignore = "needs GNU parallel"]
 fn the_manuals_counts_resume_after_a_shard_is_killed() {
-    let page = include_str!("../../docs/large-graphs.md");
-    let recipe = page.split("```sh\n").nth(1).unwrap().split("```").next().unwrap();
+    let recipe = counts();
     let graph = "pursuit-gen rmat -n 5000 --seed 1 --allow-pass | sed '1,2d;$d' > web.txt";
     let script = format!(
         r#"{graph}

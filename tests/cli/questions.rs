@@ -106,10 +106,19 @@ fn copwin_drops_no_direction_of_a_contest_file() {
 }
 
 #[test]
-fn an_empty_stream_is_no_graphs_where_the_format_is_plain() {
-    assert_eq!(pursuit("copwin --summary", "").ok(), "0 graphs, 0 cop-win\n");
-    for arguments in ["copwin --filter", "solve --format graph6"] {
+fn an_empty_stream_is_no_graphs_only_as_graph6_or_as_a_shard() {
+    assert_eq!(pursuit("copwin --summary --format graph6", "").ok(), "0 graphs, 0 cop-win\n");
+    for arguments in ["copwin --filter --format graph6", "solve --format graph6"] {
         assert_eq!(pursuit(arguments, "").ok(), "");
+    }
+    let shard = pursuit("cops --summary --json --shard 0/1", "").ok();
+    assert!(pursuit("cops --merge", shard).err.contains("did the generator run?"));
+    for arguments in
+        ["cops --summary", "cops --cops 2 --filter", "copwin --summary", "copwin --filter"]
+    {
+        let ran = pursuit(arguments, "");
+        ran.fails(2, "an empty input");
+        assert_eq!(ran.out, "");
     }
     pursuit("copwin", "").fails(2, "an empty input");
 }

@@ -96,17 +96,16 @@ struct Census<'a, Q> {
     deadline: Option<Instant>,
 }
 
+/// An empty input is refused unless it `is_shard` or is declared as graph6. A generator that finds
+/// no graph writes nothing, but so does one that is missing or has crashed.
 pub fn run<Q: Question>(
     question: &Q,
     args: &CensusArgs,
+    is_shard: bool,
     out: &mut dyn Write,
 ) -> Result<Q::Summary> {
     let (deadline, control) = (args.timeout.deadline(), args.timeout.start()?);
-    // A generator that finds no graph writes nothing.
-    let reading = ReadOptions::new()
-        .allow_empty(question.is_filter() || args.summary)
-        .expect_undirected(true)
-        .allow_pass(true);
+    let reading = ReadOptions::new().allow_empty(is_shard).expect_undirected(true).allow_pass(true);
     let mut input = Input::open_with(&args.input, args.resources.start()?, control, reading)?;
     if question.is_filter() && input.format() != Format::Graph6 {
         let why = format!(

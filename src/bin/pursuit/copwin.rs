@@ -17,6 +17,7 @@ first. The capture time counts the cop's moves.
 
 Examples:
   pursuit copwin roads.csv
+  set -o pipefail    # or the totals of a geng that was killed look whole
   geng -cq 9 | pursuit copwin --summary
   geng -cq 7 | pursuit copwin --filter > copwin7.g6";
 
@@ -52,7 +53,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let mut query = CopQuery::default();
     (query.cops, query.directed) = (CopCount::Exactly(1), args.census.input.directed);
     query.capture_time = !args.filter;
-    let summary = census::run(&OneCop(args, query), &args.census, out)?;
+    let summary = census::run(&OneCop(args, query), &args.census, false, out)?;
     if args.census.summary && args.census.json {
         json_line(out, &summary)?;
     } else if args.census.summary {

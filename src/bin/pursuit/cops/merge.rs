@@ -26,6 +26,9 @@ pub(super) fn read(paths: &[PathBuf], expected: Option<u64>) -> Result<Summary> 
         )),
     }
     .map_err(Failure::Input)?;
+    if merged.totals.graphs == 0 {
+        console::note("no summary has counted a graph; did the generator run?");
+    }
     let (_, options) = merged.first.expect("a file without a summary is refused");
     Ok(Summary::new(
         merged.totals,

@@ -35,10 +35,13 @@ Examples:
   pursuit cops roads.csv --capture-time
   pursuit cops roads.csv --explain
   pursuit cops hard.g6 --graph-timeout 10
+  set -o pipefail    # or the totals of a geng that was killed look whole
   geng -cq 10 | pursuit cops --summary
   geng -cq 10 | pursuit cops --filter 'cop_number>=3'
-  geng -cq 10 3/8 | pursuit cops --summary --json --shard 3/8 > shards/3.json
-  pursuit cops --merge shards/*.json";
+  geng -cq 10 3/8 | pursuit cops --summary --json --shard 3/8 > 3.part && mv 3.part 3.json
+  pursuit cops --merge [0-7].json
+
+Debian and Ubuntu call geng nauty-geng.";
 
 #[derive(clap::Args, Debug)]
 pub struct Args {
@@ -135,7 +138,8 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
                 filter.check(&args.settings)?;
                 query.capture_time = filter.needs_capture_time();
             }
-            let totals = census::run(&Cops { args, query }, &args.census, out)?;
+            let totals =
+                census::run(&Cops { args, query }, &args.census, args.shard.is_some(), out)?;
             if !args.census.summary {
                 return all_decided(totals.undecided.len() as u64);
             }
