@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1};
 use pursuit::{Ending, Error, Outcome, Player, Position, Rules, Vertex};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::call::{Limits, raised};
@@ -95,6 +96,13 @@ impl Game {
     ) -> PyResult<Array<'py, u8>> {
         let (bobs, teams, turn) =
             (vertices(bobs.to_vec()?), vertices(teams.to_vec()?), player(alices_turn));
+        if tokens == 0 || bobs.len().checked_mul(tokens) != Some(teams.len()) {
+            return Err(PyValueError::new_err(format!(
+                "each start needs one node for Bob and {tokens} for Alice, and there are {} and {}",
+                bobs.len(),
+                teams.len()
+            )));
+        }
         let codes = self.ask(py, limits, move |game| {
             let starts = bobs.into_iter().zip(teams.chunks(tokens));
             let outcome =

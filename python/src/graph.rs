@@ -1,6 +1,7 @@
 //! Graphs from arrays, from files and from the generator.
 
 use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1};
@@ -55,6 +56,13 @@ pub fn build(
 ) -> PyResult<Graph> {
     // The work may outlive this call, so it gets copies.
     let (mut sources, mut targets) = (sources.to_vec()?, targets.to_vec()?);
+    if sources.len() != targets.len() {
+        return Err(PyValueError::new_err(format!(
+            "each edge needs a source and a target, and there are {} sources and {} targets",
+            sources.len(),
+            targets.len()
+        )));
+    }
     limits.run(py, move |_| {
         let count = sources.len();
         match ways {
@@ -188,12 +196,7 @@ pub fn read(
 ) -> PyResult<Vec<Found>> {
     let options = reading.options()?;
     limits.run(py, move |control| {
-        let file = File::open(&path).map_err(|error| match error.raw_os_error() {
-            Some(code) if cfg!(unix) => {
-                PyOSError::new_err((code, error.kind().to_string(), path.clone().into_os_string()))
-            }
-            _ => error.into(),
-        })?;
+        let file = File::open(&path).map_err(|error| unreadable(&path, &error))?;
         let limit = SharedLimit::new(limits.memory_limit.unwrap_or_else(memory::available));
         let refused = |error| refusal(&path, error);
         let reader = Reader::new(file, options.shared_limit(&limit).control(control));
@@ -215,14 +218,24 @@ pub fn read(
     })
 }
 
+/// The `OSError` that Python's `open` would raise, with the system's words and the file's name.
+fn unreadable(path: &Path, error: &io::Error) -> PyErr {
+    match error.raw_os_error() {
+        // Only on Unix is the system's code an `errno`, from which Python picks the subclass.
+        Some(code) if cfg!(unix) => {
+            let reason = error.to_string().replace(&format!(" (os error {code})"), "");
+            PyOSError::new_err((code, reason, path.as_os_str().to_owned()))
+        }
+        _ => io::Error::new(error.kind(), format!("{}: {error}", path.display())).into(),
+    }
+}
+
 fn refusal(path: &Path, error: ReadError) -> PyErr {
     let message = format!("{}: {error}", path.display());
     match error.cause {
         Cause::Limit(cause) => raised_with(&cause, message),
         // The others come from damaged gzip or text.
-        Cause::Io(cause) if cause.raw_os_error().is_some() => {
-            std::io::Error::new(cause.kind(), message).into()
-        }
+        Cause::Io(cause) if cause.raw_os_error().is_some() => unreadable(path, &cause),
         _ if message.contains(" --") => PyValueError::new_err(format!(
             "{message}\nIn Python a flag is a keyword of Graph, such as columns=(2, 3), header=False or directed=False."
         )),
