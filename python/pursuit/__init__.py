@@ -1,7 +1,7 @@
 """A two-token chase on directed graphs, and cop numbers.
 
 `Game` answers who wins, how soon and how. `cop_number` and `cops` play Cops and Robber.
-Each takes a networkx graph, a scipy sparse array, an array of edges, a path, or a `Graph`.
+Each takes a networkx graph, an adjacency matrix, an edge list, a path, or a `Graph`.
 """
 
 from ._answers import Counts, Move, Outcome, Play, Player, Sample, Slice, Value

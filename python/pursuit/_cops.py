@@ -1,5 +1,6 @@
 """The classical game of Cops and Robber."""
 
+import reprlib
 import time
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
@@ -53,6 +54,16 @@ class CopAnswer:
     """With `explain`. Their bounds add up."""
     line: tuple[Turn, ...]
     """With `explain`: the starts, then the position after each turn and the robber's reply."""
+
+    def __repr__(self) -> str:
+        # The start, the components and the line can each be as long as the graph is large.
+        shown = [
+            f"{name}=<{len(value)} items>"
+            if name in ("components", "line") and value
+            else f"{name}={reprlib.repr(value)}"
+            for name, value in vars(self).items()
+        ]
+        return f"CopAnswer({', '.join(shown)})"
 
 
 def cops(

@@ -11,6 +11,7 @@ from . import _native
 from ._answers import OUTCOMES, PLAYERS, Counts, Outcome, Play, Player, Sample, Slice, Value
 from ._arguments import U64, Limits, place, whole
 from ._graph import Graph, as_graph
+from ._selections import selected
 
 _Many: TypeAlias = list[Any] | NDArray[Any]
 
@@ -27,8 +28,9 @@ class Game:
 
     Args:
         tokens: How many Alice has. With several, `alice` is a sequence of that many nodes.
-        exits: Bob wins on reaching one, unless she is there.
-        holes: No move of hers may end on one.
+        exits: Bob wins on reaching one, unless she is there. They are a list of nodes, or a
+            Boolean mask in the order of `nodes`.
+        holes: No move of hers may end on one. They are given as the exits are.
         may_pass: Who may stay: "bob", "alice", or True for both.
         first: Who moves first. A question's `turn` takes its place.
         endless: What endless play counts as.
@@ -57,18 +59,17 @@ class Game:
         memory_limit: float | None = None,
         threads: int | None = None,
     ) -> None:
-        if isinstance(exits, str) or isinstance(holes, str):
-            raise TypeError("exits and holes are lists of nodes, not one node")
         self._limits = Limits.of(timeout, memory_limit, threads)
         self.graph = as_graph(graph, self._limits)
         self._nodes, self._first = self.graph._nodes, first
         tokens = self.graph._tokens if tokens is None else tokens
         self._tokens = whole("tokens", tokens, 1, _MOST_TOKENS)
         passing = place("may_pass", may_pass, (False, "bob", "alice", True))
+        all_exits = [self._nodes.numbers(self.graph.exits), selected("exits", exits, self._nodes)]
         stated = {
             "tokens": self._tokens,
-            "exits": np.sort(self._nodes.numbers(chain(self.graph.exits, exits))).tolist(),
-            "holes": np.sort(self._nodes.numbers(holes)).tolist(),
+            "exits": np.sort(np.concatenate(all_exits)).tolist(),
+            "holes": np.sort(selected("holes", holes, self._nodes)).tolist(),
             "may_pass": (passing in (1, 3), passing in (2, 3)),
             "alice_first": place("first", first, PLAYERS) == 1,
             "endless": place("endless", endless, OUTCOMES),
@@ -79,6 +80,10 @@ class Game:
     def nodes(self) -> Sequence[Any]:
         """All nodes, in the order that every array over them has."""
         return self._nodes.all
+
+    def __repr__(self) -> str:
+        tokens = f", {self._tokens} tokens" if self._tokens > 1 else ""
+        return f"<Game: {self.graph._size()}{tokens}>"
 
     @overload
     def outcome(
@@ -97,6 +102,10 @@ class Game:
             bob, alice = [bob], [alice]
         elif not isinstance(alice, Iterable) or isinstance(alice, str) or len(bob) != len(alice):  # type: ignore[arg-type]
             raise ValueError("many starts are two lists or arrays of the same length")
+        elif alice in self._nodes:
+            raise ValueError(
+                f"Bob has many starts, and {alice!r} is one node; give Alice a list of as many"
+            )
         if (
             self._tokens > 1
             and isinstance(alice, np.ndarray)

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._arguments import MOST_VERTICES, U32, U64, Limits, maybe_whole, place, whole
-from ._edges import edges_of
-from ._nodes import Nodes
+from ._nodes import ConsecutiveNodes, Nodes
+from ._sources import edges_of
+from ._tables import Layout
 
 
 class FileOptions(TypedDict, total=False):
@@ -30,12 +31,16 @@ class FileOptions(TypedDict, total=False):
 class Graph:
     """An immutable directed graph. Build one to use it for several games.
 
-    `source` is a networkx graph, a scipy sparse adjacency matrix, an array with an edge in each
-    row, or the path of a file. Weights are ignored, and a repeated edge is one edge.
+    `source` is a networkx graph, a sparse or dense adjacency matrix, an edge list, or the path of
+    a file. An edge list is an array, a DataFrame or an iterable, with an edge in each row.
+    Weights are ignored, and a repeated edge is one edge.
 
     `directed=False` adds the reverse of every edge, and `True` keeps the directions where a file
-    leaves them open. `reverse` turns every edge round. An array's nodes are the numbers from 0 to
-    its highest, or below `vertices`. `case` picks one graph of a file, from 1.
+    leaves them open. `reverse` turns every edge round. The nodes of an edge list are those that
+    occur, or the numbers below `vertices`. `case` picks one graph of a file, from 1.
+
+    Two of the options for files also settle an array, a list or a DataFrame: `format` is "edges"
+    or "matrix", and `columns` names the source and the target.
     """
 
     start: tuple[Any, Any] | None = None
@@ -66,34 +71,34 @@ class Graph:
     ) -> None:
         limits = Limits.of(timeout, memory_limit, threads)
         if not isinstance(source, str | os.PathLike):
-            for name in [*file_options, *["case"] * (case is not None)]:
-                raise TypeError(f"{name} is no option for a graph that is not read from a file")
-            self._build(source, directed, reverse, vertices, limits)
+            if case is not None:
+                raise TypeError("case is no option for a graph that is not read from a file")
+            self._build(source, directed, reverse, _layout(file_options, vertices), limits)
         elif vertices is None:
             reading = _reading(file_options, directed, reverse)
             self._fill(_one_case(source, reading, case, limits), directed)
         else:
-            raise ValueError("vertices is only for an array of edges")
+            raise ValueError("vertices is only for an edge list in memory, not for a file")
 
     def _build(
         self,
         source: object,
         directed: bool | None,
         reverse: bool,
-        vertices: int | None,
+        layout: Layout,
         limits: Limits,
     ) -> Self:
-        self._nodes, sources, targets, is_listed = edges_of(source, vertices)
+        self._nodes, sources, targets, is_listed = edges_of(source, layout)
         both = place("directed", directed, (None, True, False)) == 2
         ways = (both or not reverse, both or bool(reverse))
-        self._built = _native.build(len(self.nodes), sources, targets, ways, limits)
+        self._built = _native.build(len(self._nodes), sources, targets, ways, limits)
         self._keeps_directions = False if is_listed and directed is None else directed
         return self
 
     def _fill(self, found: _native.Found, directed: bool | None) -> Self:
         nodes = found["nodes"]
         self._built, self._keeps_directions = found["graph"], directed
-        self._nodes = Nodes(range(*nodes) if isinstance(nodes, tuple) else tuple(nodes))
+        self._nodes = ConsecutiveNodes(*nodes) if isinstance(nodes, tuple) else Nodes(tuple(nodes))
         bob, team = self._nodes.named(found["bob"]), self._nodes.named(found["alice"])
         if bob and team:
             self.start = (bob[0], team if len(team) > 1 else team[0])
@@ -111,7 +116,10 @@ class Graph:
         return self._built.edges().reshape(-1, 2)
 
     def __repr__(self) -> str:
-        return f"<Graph: {len(self.nodes)} vertices, {self._built.edge_count()} directed edges>"
+        return f"<Graph: {self._size()}>"
+
+    def _size(self) -> str:
+        return f"{len(self._nodes)} vertices, {self._built.edge_count()} directed edges"
 
 
 def as_graph(
@@ -124,18 +132,35 @@ def as_graph(
     if isinstance(source, str | os.PathLike):
         reading = _reading({}, directed, reverse=False) | {"for_cops": for_cops}
         return graph._fill(_one_case(source, reading, None, limits), directed)
-    return graph._build(source, directed, False, None, limits)
+    return graph._build(source, directed, False, Layout(), limits)
 
 
-def _reading(options: FileOptions, directed: bool | None, reverse: bool) -> dict[str, Any]:
-    for name in options.keys() - FileOptions.__annotations__:
-        raise TypeError(f"there is no option {name!r}")
+def _columns(options: FileOptions) -> Sequence[Any] | None:
+    """The option `columns` as two titles, or two places from 0."""
     columns: Sequence[Any] | None = options.get("columns")
     if columns is not None:
         if isinstance(columns, str) or len(columns) != 2 or columns[0] == columns[1]:
             raise ValueError(f"columns must be two different titles or numbers, not {columns!r}")
         if not all(isinstance(column, str) for column in columns):
             columns = [whole("a column", column, 1, U32) - 1 for column in columns]
+    return columns
+
+
+def _layout(options: FileOptions, vertices: int | None) -> Layout:
+    for name in options.keys() - {"format", "columns"}:
+        raise TypeError(f"{name} is no option for a graph that is not read from a file")
+    place("format", options.get("format"), (None, "edges", "matrix"))
+    count = maybe_whole("vertices", vertices, 0, MOST_VERTICES)
+    layout = Layout(options.get("format"), _columns(options), count)
+    if layout.format == "matrix" and layout.says_edges:
+        raise ValueError("columns and vertices are only for an edge list, not for a matrix")
+    return layout
+
+
+def _reading(options: FileOptions, directed: bool | None, reverse: bool) -> dict[str, Any]:
+    for name in options.keys() - FileOptions.__annotations__:
+        raise TypeError(f"there is no option {name!r}")
+    columns = _columns(options)
     moves = (None, False, True)[place("moves", options.get("moves"), (None, 4, 8))]
     rest = {"columns": columns, "diagonal_moves": moves, "directed": directed, "reverse": reverse}
     return dict.fromkeys(FileOptions.__annotations__) | dict(options) | rest | {"for_cops": False}
