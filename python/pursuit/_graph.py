@@ -21,6 +21,7 @@ class FileOptions(TypedDict, total=False):
     """The flags of the command that say how a file is read. Columns count from 1, as there."""
 
     format: str
+    encoding: str
     columns: tuple[int, int] | tuple[str, str]
     header: bool
     index: bool

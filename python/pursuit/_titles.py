@@ -17,6 +17,7 @@ _PAIRS = (
     ("origin", "destination"),
     ("1", "2"),
     ("u", "v"),
+    ("v", "w"),
     ("start", "end"),
 )
 

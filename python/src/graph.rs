@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use numpy::{IntoPyArray, PyArray1, PyArrayMethods, PyReadonlyArray1};
 use pursuit::format::{
-    Case, Cause, Columns, Format, Moves, Names, ReadError, ReadOptions, Reader, Spelling,
+    Case, Cause, Columns, Encoding, Format, Moves, Names, ReadError, ReadOptions, Reader, Spelling,
 };
 use pursuit::generate::{Family, Generator, Recipe, Starts};
 use pursuit::memory::{self, SharedLimit};
@@ -90,6 +90,7 @@ enum Ends {
 #[pyo3(from_item_all)]
 pub struct Reading {
     format: Option<String>,
+    encoding: Option<String>,
     /// Counted from 0.
     columns: Option<Ends>,
     header: Option<bool>,
@@ -104,10 +105,18 @@ pub struct Reading {
 impl Reading {
     fn options(self) -> PyResult<ReadOptions> {
         let format = self.format.map(|name| one_of("format", &name, Format::ALL, Format::name));
+        let encoding = self.encoding.map(|name| {
+            let unknown = format!("encoding must be a name such as windows-1252, not {name:?}");
+            // Python also spells them as latin-1 and euc_kr.
+            let spellings = [name.clone(), name.replace(['-', '_'], ""), name.replace('_', "-")];
+            let found = spellings.iter().find_map(|name| Encoding::named(name));
+            found.ok_or_else(|| PyValueError::new_err(unknown))
+        });
         let spellings = [Spelling::Exact, Spelling::Merged];
         let names = self.names.map(|name| one_of("names", &name, &spellings, Spelling::name));
         Ok(ReadOptions::new()
             .format(format.transpose()?)
+            .encoding(encoding.transpose()?)
             .columns(self.columns.map(|ends| match ends {
                 Ends::Places(places) => Columns::Places(places),
                 Ends::Titles(titles) => Columns::Titles(titles),

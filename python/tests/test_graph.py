@@ -152,6 +152,14 @@ def test_a_repr_is_short_whatever_the_size():
     assert len(shown) < 250
 
 
+def test_a_file_that_is_not_utf8_needs_its_encoding():
+    Path("old.csv").write_bytes("from,to\ncafé,mill\n".encode("latin-1"))
+    assert list(pursuit.Graph("old.csv", encoding="latin-1").nodes) == ["café", "mill"]
+    for options in ({}, {"encoding": "runes"}):
+        with pytest.raises(ValueError, match="encoding"):
+            pursuit.Graph("old.csv", **options)
+
+
 def test_a_file_of_several_graphs_needs_a_choice():
     Path("two.g6").write_text("Ch\nBw\n")
     assert [len(graph.nodes) for graph in pursuit.read("two.g6")] == [4, 3]

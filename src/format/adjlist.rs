@@ -10,8 +10,8 @@ pub(super) fn read(source: &mut Source, layout: &Layout, table: &mut Rows) -> Re
     source.skip_to(layout.first_line)?;
     while let Some((line, text)) = source.next_whole_line()? {
         if is_skipped(text, separator) {
-            if matches!(text.trim_ascii(), [_, b'!'..=u8::MAX, ..]) {
-                table.keep_comment(text, || line);
+            if !text.trim_ascii().is_empty() {
+                table.comments.push(line, text)?;
             }
             continue;
         }

@@ -73,7 +73,9 @@ impl Case {
     pub(super) fn apply(&mut self, options: &ReadOptions) -> Result<(), ReadError> {
         match self.direction {
             _ if options.undirected || options.directed => {}
-            Direction::Unclear(line, why) if !options.expect_undirected => {
+            Direction::Unclear(line, why)
+                if !options.expect_undirected && self.has_one_way_edge()? =>
+            {
                 return Err(ambiguous(line, why).or_try([true, false].map(Flag::Directed)));
             }
             Direction::Declared if options.expect_undirected && self.has_one_way_edge()? => {

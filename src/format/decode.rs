@@ -1,30 +1,50 @@
-//! From bytes as people store them to plain text: gzip, UTF-16, line ends and exotic spaces.
+//! From bytes as people store them to plain text: gzip, encodings, line ends and exotic spaces.
 
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, Cursor, Read};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::bufread::GzDecoder;
+use flate2::read::MultiGzDecoder;
 
 use super::Paused;
-use super::error::{Cause, ReadError, Result, unsupported};
+use super::error::{Cause, ReadError, Result, malformed, unsupported};
 
 pub(super) type Input<'a> = Box<dyn Read + Send + 'a>;
 
+/// The encoding of a text that has no byte order mark.
+///
+/// ```
+/// use pursuit::format::{Encoding, ReadOptions, Reader};
+///
+/// let options = ReadOptions::new().encoding(Encoding::named("windows-1252"));
+/// let case = Reader::new(&b"from,to\ncaf\xe9,mill\n"[..], options)?.next().unwrap()?;
+/// assert!(case.names().vertex("café").is_some());
+/// # Ok::<(), pursuit::format::ReadError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(&'static encoding_rs::Encoding);
+
+impl Encoding {
+    /// The encoding that a browser knows by this name, such as `windows-1252`, `cp866`,
+    /// `shift_jis` or `utf-16le`.
+    pub fn named(name: &str) -> Option<Self> {
+        encoding_rs::Encoding::for_label_no_replacement(name.as_bytes()).map(Self)
+    }
+}
+
+const GZIP: &[u8] = b"\x1f\x8b";
+
 /// Files that users may hand us by mistake, by their first bytes.
-const BINARY: [(&[u8], &str); 8] = [
+const ARCHIVES: [(&[u8], &str); 6] = [
     (b"PK\x03\x04", "a zip archive or a spreadsheet; unpack it, or save it as CSV"),
     (b"\xd0\xcf\x11\xe0", "a spreadsheet; save it as CSV"),
     (b"\xfd7zXZ", "an xz archive; unpack it first"),
     (b"\x28\xb5\x2f\xfd", "a zstd archive; unpack it first"),
     (b"7z\xbc\xaf", "a 7z archive; unpack it first"),
-    (b"\x1f\x8b", "gzipped twice; unpack it first"),
-    (b"\xff\xfe\0\0", "UTF-32 text; save it as UTF-8"),
-    (b"\0\0\xfe\xff", "UTF-32 text; save it as UTF-8"),
+    (GZIP, "gzipped twice; unpack it first"),
 ];
 
-/// What an input is, by its first eight bytes.
-fn binary(head: &[u8]) -> Option<&'static str> {
+/// What kind of archive an input is, by its first eight bytes.
+fn archive(head: &[u8]) -> Option<&'static str> {
     match head {
         // The level, then the mark of a block or of the end.
         [b'B', b'Z', b'h', b'1'..=b'9', rest @ ..]
@@ -32,7 +52,7 @@ fn binary(head: &[u8]) -> Option<&'static str> {
         {
             Some("a bzip2 archive; unpack it first")
         }
-        _ => BINARY.iter().find(|(magic, _)| head.starts_with(magic)).map(|&(_, kind)| kind),
+        _ => ARCHIVES.iter().find(|(magic, _)| head.starts_with(magic)).map(|&(_, kind)| kind),
     }
 }
 
@@ -40,47 +60,34 @@ pub(super) fn is_tar(head: &[u8]) -> bool {
     head.get(257..262) == Some(b"ustar")
 }
 
-/// Takes off gzip, UTF-16 and the encoding that XML declares, as the first bytes ask.
-pub(super) fn open(input: Input<'_>) -> Result<Input<'_>> {
-    /// Enough for any magic number, and for an XML declaration.
-    const HEAD: usize = 8;
-    const DECLARATION: usize = 128;
-    let (mut head, mut input) = peek(input, HEAD)?;
-    if head.starts_with(b"\x1f\x8b") {
-        (head, input) = peek(Box::new(Gzip::new(input)), HEAD)?;
+/// Takes off gzip, and turns the encoding of a byte order mark, or else `encoding`, into UTF-8.
+pub(super) fn open(input: Input<'_>, encoding: Option<Encoding>) -> Result<Input<'_>> {
+    /// The decoder waits for so many bytes, to see whether they are a byte order mark.
+    const MARK_BYTES: usize = 3;
+    let (mut head, mut input) = peek(input)?;
+    if head.starts_with(GZIP) {
+        (head, input) = peek(Box::new(Gzip(MultiGzDecoder::new(input))))?;
     }
-    if let Some(kind) = binary(&head) {
+    if let Some(kind) = archive(&head) {
         return Err(unsupported(1, format!("the input is {kind}")));
     }
-    // Without a byte order mark, UTF-16 shows in the zero half of each ASCII character.
-    let encoding = match head[..] {
-        [0xff, 0xfe, ..] | [9..0x7f, 0, 9..0x7f, 0, ..] => UTF_16LE,
-        [0xfe, 0xff, ..] | [0, 9..0x7f, 0, 9..0x7f, ..] => UTF_16BE,
-        _ if head.starts_with(b"<?xml") => {
-            (head, input) = peek(Box::new(Patient(input)), DECLARATION)?;
-            let Some(encoding) = declared_encoding(&head) else { return Ok(input) };
-            encoding
-        }
-        _ => return Ok(input),
-    };
-    Ok(Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(Patient(input))))
+    if head.len() < MARK_BYTES && head.is_ascii() {
+        return Ok(input);
+    }
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    decoder.encoding(encoding.map(|encoding| encoding.0)).bom_override(true);
+    decoder.utf8_passthru(encoding.is_none());
+    Ok(Box::new(decoder.build(input)))
 }
 
-/// The encoding in an XML declaration, if it is one in which that can be written as it was read.
-fn declared_encoding(head: &[u8]) -> Option<&'static Encoding> {
-    let declaration = head.split(|&byte| byte == b'>').next()?;
-    let rest = &declaration[memchr::memmem::find(declaration, b"encoding")?..];
-    let label = rest.split(|byte| b"\"'".contains(byte)).nth(1)?;
-    Encoding::for_label(label)
-        .filter(|&encoding| encoding != UTF_8 && encoding.is_ascii_compatible())
-}
-
-fn peek(mut input: Input<'_>, size: usize) -> Result<(Vec<u8>, Input<'_>)> {
+/// The first bytes, enough for any magic number, and the input with those put back.
+fn peek(mut input: Input<'_>) -> Result<(Vec<u8>, Input<'_>)> {
+    const SIZE: usize = 8;
     let mut head = Vec::new();
     let rest: Input = loop {
-        match input.by_ref().take((size - head.len()) as u64).read_to_end(&mut head) {
+        match input.by_ref().take((SIZE - head.len()) as u64).read_to_end(&mut head) {
             // A terminal signals its end only once, so do not ask again.
-            Ok(_) if head.len() < size => break Box::new(io::empty()),
+            Ok(_) if head.len() < SIZE => break Box::new(io::empty()),
             Ok(_) => break input,
             Err(error) if !Paused::is_cause_of(&error) => {
                 return Err(ReadError::at(1, Cause::Io(error)));
@@ -104,59 +111,33 @@ impl Read for PausedOnce {
     }
 }
 
-/// Waits through pauses, for decoders that may not resume after one.
-struct Patient<R>(R);
-
-impl<R: Read> Read for Patient<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        loop {
-            match self.0.read(buffer) {
-                Err(error) if Paused::is_cause_of(&error) => {}
-                result => return result,
-            }
-        }
-    }
-}
-
-/// The members of a gzip stream. Zeros after one are padding, as they are for gzip itself.
-struct Gzip<R>(Option<GzDecoder<BufReader<Patient<R>>>>);
-
-impl<R: Read> Gzip<R> {
-    fn new(input: R) -> Self {
-        Self(Some(GzDecoder::new(BufReader::with_capacity(1 << 15, Patient(input)))))
-    }
-
-    fn read_members(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while let Some(member) = self.0.as_mut().filter(|_| !buffer.is_empty()) {
-            if let count @ 1.. = member.read(buffer)? {
-                return Ok(count);
-            }
-            let input = member.get_mut();
-            while let zeros @ 1.. = input.fill_buf()?.iter().take_while(|&&byte| byte == 0).count()
-            {
-                input.consume(zeros);
-            }
-            let has_more = !input.buffer().is_empty();
-            self.0 = self
-                .0
-                .take()
-                .filter(|_| has_more)
-                .map(|member| GzDecoder::new(member.into_inner()));
-        }
-        Ok(0)
-    }
-}
+/// A gzip decoder whose errors say that they are about gzip.
+struct Gzip<R>(MultiGzDecoder<R>);
 
 impl<R: Read> Read for Gzip<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.read_members(buffer).map_err(|error| match error.kind() {
+        self.0.read(buffer).map_err(|error| match error.kind() {
             io::ErrorKind::UnexpectedEof => io::Error::other("the gzip stream is truncated"),
             io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData => {
-                io::Error::other(format!("the gzip stream is damaged: {error}"))
+                io::Error::other(format!("the gzip stream is damaged or padded: {error}"))
             }
             _ => error,
         })
     }
+}
+
+/// Fails if decoded `text`, which begins on `first_line`, had bytes that its encoding does not have.
+pub(super) fn check(text: &[u8], first_line: u64, encoding: Option<Encoding>) -> Result<()> {
+    let invalid = encoding_rs::Encoding::utf8_valid_up_to(text);
+    // The decoder replaces such bytes by U+FFFD, which could make one name of two.
+    let replaced = encoding.and_then(|_| memchr::memmem::find(text, "\u{fffd}".as_bytes()));
+    let Some(offset) = replaced.or((invalid < text.len()).then_some(invalid)) else {
+        return Ok(());
+    };
+    let line = first_line + memchr::memchr_iter(b'\n', &text[..offset]).count() as u64;
+    let name = encoding.map_or("UTF-8", |encoding| encoding.0.name());
+    let found = "other bytes; name their encoding with --encoding, such as --encoding windows-1252";
+    Err(malformed(line, format!("text in {name}"), found))
 }
 
 /// Rewrites `text` in place and returns its new length. Every line end becomes `\n`, a no-break
@@ -168,7 +149,7 @@ pub(super) fn normalize(text: &mut [u8]) -> usize {
     let (mut from, mut to) = (0, 0);
     while from < text.len() {
         let (length, replacement) = match text[from..] {
-            [byte @ (0..b'\r' | 0x0e..0x80), ..] => (1, Some(byte)),
+            [byte @ (0..b'\r' | 0x0e..0xc2), ..] => (1, Some(byte)),
             // Twice converted line ends are common enough.
             [b'\r', b'\r', b'\n', ..] => (3, Some(b'\n')),
             [b'\r', b'\n', ..] => (2, Some(b'\n')),
@@ -176,14 +157,7 @@ pub(super) fn normalize(text: &mut [u8]) -> usize {
             [0xef, 0xbb, 0xbf, ..] => (3, None),
             [0xe2, 0x80, 0x87 | 0xaf, ..] => (3, Some(b' ')),
             [0xc2, 0xa0, ..] => (2, Some(b' ')),
-            // On its own, this is the no-break space of Windows-1252.
-            [0xa0, ..] => (1, Some(b' ')),
-            _ => {
-                let length = character_length(&text[from..]);
-                text.copy_within(from..from + length, to);
-                (from, to) = (from + length, to + length);
-                continue;
-            }
+            _ => (1, Some(text[from])),
         };
         if let Some(byte) = replacement {
             text[to] = byte;
@@ -194,22 +168,15 @@ pub(super) fn normalize(text: &mut [u8]) -> usize {
     to
 }
 
-/// The length of the first character, or 1 if that is not UTF-8.
-fn character_length(text: &[u8]) -> usize {
-    let first = text[..text.len().min(4)].utf8_chunks().next();
-    first.and_then(|chunk| chunk.valid().chars().next()).map_or(1, char::len_utf8)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn normalizing_keeps_other_characters_whole() {
-        // The second byte of "à" is the no-break space of Windows-1252.
+        // "à" ends with the same byte as a no-break space.
         let mut text = "\u{feff}à\u{a0}b\r\nc\rd\u{202f}€\r\r\n".as_bytes().to_vec();
-        text.extend(b"x\xa0\xe9");
         let length = normalize(&mut text);
-        assert_eq!(text[..length], ["à b\nc\nd €\n".as_bytes(), b"x \xe9"].concat());
+        assert_eq!(&text[..length], "à b\nc\nd €\n".as_bytes());
     }
 }

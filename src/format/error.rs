@@ -29,7 +29,7 @@ pub struct ReadError {
     pub case: Option<u64>,
     /// What went wrong.
     pub cause: Cause,
-    /// The flags that may help, until they have been tried.
+    /// The flags that choose a reading, until they have been put into the message.
     pub(super) flags: Vec<Flag>,
 }
 
@@ -38,7 +38,9 @@ pub struct ReadError {
 pub(super) enum Flag {
     Format(Format),
     Header(bool),
-    Index,
+    /// `--header`, for a header on this line, below other rows.
+    HeaderOn(u64),
+    Index(bool),
     /// From 0.
     Columns([usize; 2]),
     Names(Spelling),

@@ -7,6 +7,9 @@ use super::error::{Result, unsupported};
 use super::pause::Paused;
 use crate::memory::List;
 
+const ZERO_BYTE: &str = "expected text, found binary data (a zero byte); \
+    UTF-16 without a byte order mark needs --encoding utf-16le or utf-16be";
+
 pub(super) struct Feed<'a> {
     input: Input<'a>,
     /// The first `len` bytes are waiting. The rest is room.
@@ -74,8 +77,7 @@ impl<'a> Feed<'a> {
             Some(offset) => {
                 // The lines before it are still good.
                 self.len = start + offset;
-                self.end =
-                    Some(Err(io::Error::other("expected text, found binary data (a zero byte)")));
+                self.end = Some(Err(io::Error::other(ZERO_BYTE)));
                 Ok(())
             }
             None => Ok(()),

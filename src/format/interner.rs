@@ -6,7 +6,6 @@
 //! The table is our own because a large file's names miss the cache twice each, and the crates'
 //! tables cannot be prefetched.
 
-use std::borrow::Cow;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
@@ -31,17 +30,6 @@ const AHEAD: usize = 12;
 #[inline]
 pub(super) fn small_number(name: &[u8]) -> Option<u32> {
     number(name).filter(|&value| value < FIRST_TEXT && (name[0] != b'0' || name.len() == 1))
-}
-
-/// A name that is not UTF-8 is taken as Windows-1252, in which spreadsheets save by default.
-#[inline]
-pub(super) fn utf8(name: &[u8]) -> Cow<'_, [u8]> {
-    if name.is_ascii() || str::from_utf8(name).is_ok() {
-        return name.into();
-    }
-    let text = encoding_rs::WINDOWS_1252.decode_without_bom_handling(name).0;
-    // A byte that was part of a UTF-8 character may only now turn out to be a no-break space.
-    text.replace('\u{a0}', " ").trim_ascii().as_bytes().to_vec().into()
 }
 
 /// An entry of an open-addressed table. An empty one has the id 0.
@@ -105,7 +93,7 @@ impl Interner {
         id.checked_sub(FIRST_TEXT).map_or_else(|| id.to_string(), text)
     }
 
-    /// The id of a name in UTF-8 that is not a small number.
+    /// The id of a name that is not a small number.
     pub(super) fn find(&self, name: &[u8]) -> Option<u32> {
         self.probe(name, self.hash(name)).ok()
     }
@@ -115,8 +103,7 @@ impl Interner {
         if let Some(id) = small_number(name) {
             return Ok(id);
         }
-        let text = utf8(name);
-        self.intern(&text, self.hash(&text), line)
+        self.intern(name, self.hash(name), line)
     }
 
     #[inline(always)]
@@ -238,9 +225,9 @@ impl Lookups {
             return Ok(id);
         }
         // A name that is too long is refused later, and need not be copied whole for that.
-        let (name, start) = (utf8(&name[..name.len().min(2 * MAX_NAME)]), self.text.len() as u32);
-        self.text.extend_from_slice(&name)?;
-        let (end, hash) = (self.text.len() as u32, interner.hash(&name));
+        let (name, start) = (&name[..name.len().min(2 * MAX_NAME)], self.text.len() as u32);
+        self.text.extend_from_slice(name)?;
+        let (end, hash) = (self.text.len() as u32, interner.hash(name));
         self.wanted.push(Wanted { start, end, hash, target: target as u32, row: row as u32 })?;
         Ok(FIRST_TEXT)
     }

@@ -28,6 +28,14 @@ pub(super) fn is_dash(cell: &[u8]) -> bool {
     ["-", "--", "\u{2013}", "\u{2014}"].iter().any(|dash| cell == dash.as_bytes())
 }
 
+/// Adds the vertex that a margin names.
+fn declare(graph: &mut NamedGraph, name: &[u8], line: u64) -> Result<()> {
+    if name.is_empty() {
+        return Err(malformed(line, "a name for each vertex of the matrix", "an empty one"));
+    }
+    graph.declare(name, line).map(drop)
+}
+
 pub(super) fn read(source: &mut Source, layout: &Layout, names: Option<Spelling>) -> Result<Case> {
     let &Layout { most_cells: width, index_columns: left, separator, first_line, .. } = layout;
     let (budget, side, mut rows) = (source.budget().clone(), width - left, 0);
@@ -45,7 +53,7 @@ pub(super) fn read(source: &mut Source, layout: &Layout, names: Option<Spelling>
             header.extend_from_slice(text)?;
             continue;
         }
-        cells.by_ref().take(left).try_for_each(|name| graph.declare(&name, line).map(drop))?;
+        cells.by_ref().take(left).try_for_each(|name| declare(&mut graph, &name, line))?;
         let mut columns = 0;
         let mut add = |cell: &[u8]| -> Result<()> {
             let wanted = || format!("a number in column {} of the matrix", left + columns + 1);
@@ -79,8 +87,8 @@ pub(super) fn read(source: &mut Source, layout: &Layout, names: Option<Spelling>
             ),
         );
         return Err(error.or_try([
-            Flag::Header(true),
-            Flag::Index,
+            Flag::Header(layout.titles.is_none()),
+            Flag::Index(left == 0),
             Format::Map.into(),
             Flag::Columns([0, 1]),
         ]));
@@ -89,9 +97,7 @@ pub(super) fn read(source: &mut Source, layout: &Layout, names: Option<Spelling>
     let corner = left.min((Cells::new(&header, separator).count() + left).saturating_sub(width));
     let titles =
         || Cells::new(&header, separator).skip(corner).take(side).filter(|_| !header.is_empty());
-    titles()
-        .filter(|_| left == 0)
-        .try_for_each(|name| graph.declare(&name, first_line).map(drop))?;
+    titles().filter(|_| left == 0).try_for_each(|name| declare(&mut graph, &name, first_line))?;
     if graph.declared() == 0 {
         return Ok(Case::new(Names::numbered(0, side as u32), graph.edges));
     }
@@ -117,7 +123,8 @@ pub(super) fn read(source: &mut Source, layout: &Layout, names: Option<Spelling>
         return wrong("a name of its own for each vertex", pair[0]);
     }
     if let Some(&id) = columns.iter().find(|id| rows.binary_search(id).is_err()) {
-        return wrong("the names of the rows above the columns", id);
+        return wrong("the names of the rows above the columns", id)
+            .map_err(|error| error.or_try([Flag::Columns([1, 2])]));
     }
     // A row of its own declares each name.
     graph.finish(names.or(Some(Spelling::Exact)))

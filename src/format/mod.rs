@@ -48,6 +48,7 @@ use std::fmt;
 
 pub use case::{Case, Instance, Scenario};
 pub(crate) use contest::write_case;
+pub use decode::Encoding;
 #[doc(hidden)]
 pub use error::quote;
 pub use error::{Cause, ReadError};
@@ -63,7 +64,7 @@ pub use small_graphs::SmallGraphs;
 use crate::Control;
 use crate::memory::SharedLimit;
 
-/// A file format. Each may be gzipped, and in UTF-8 or UTF-16. [`ReadOptions`] has an example.
+/// A file format. Each may be gzipped, and in any [`Encoding`]. [`ReadOptions`] has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
@@ -184,6 +185,7 @@ impl Spelling {
 #[must_use]
 pub struct ReadOptions {
     format: Option<Format>,
+    encoding: Option<Encoding>,
     header: Option<bool>,
     index: Option<bool>,
     columns: Option<Columns>,
@@ -200,8 +202,6 @@ pub struct ReadOptions {
     control: Control,
     /// Tests lower the size of a piece, so that small inputs have many pieces and chunks.
     piece: Option<usize>,
-    /// Whether this read only tries a flag, so that its errors need no advice.
-    is_trial: bool,
 }
 
 impl ReadOptions {
@@ -213,6 +213,11 @@ impl ReadOptions {
     /// Reads this format, whatever the content looks like; `None` finds it.
     pub fn format(self, format: impl Into<Option<Format>>) -> Self {
         Self { format: format.into(), ..self }
+    }
+
+    /// Names the encoding of an input without a byte order mark; `None` means UTF-8.
+    pub fn encoding(self, encoding: impl Into<Option<Encoding>>) -> Self {
+        Self { encoding: encoding.into(), ..self }
     }
 
     /// Says whether a table has a header; `None` finds out.

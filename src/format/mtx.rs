@@ -25,10 +25,10 @@ pub(super) fn read(source: &mut Source) -> Result<Case> {
             (None, _) => return Err(malformed(line, BANNER, quote(text))),
             (Some(_), None) => {
                 let mut words = words(text);
-                let rows = Wanted::VERTICES.parse(words.next(), line)?;
-                let columns = Wanted { what: "the number of columns", ..Wanted::VERTICES }
-                    .parse(words.next(), line)?;
-                let count = Wanted::EDGES.parse(words.next(), line)?;
+                let mut size = |what, most| Wanted { what, ..most }.parse(words.next(), line);
+                let rows = size("the rows in the size line", Wanted::VERTICES)?;
+                let columns = size("the columns in the size line", Wanted::VERTICES)?;
+                let count = size("the entries in the size line", Wanted::EDGES)?;
                 no_more(words.next(), line)?;
                 if rows != columns {
                     return Err(malformed(

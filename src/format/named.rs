@@ -26,9 +26,8 @@ impl NamedGraph {
     }
 
     /// Whether a name that is not a number has come.
-    #[cfg(feature = "markup")]
     pub(super) fn has(&self, name: &[u8]) -> bool {
-        self.interner.find(&super::interner::utf8(name)).is_some()
+        self.interner.find(name).is_some()
     }
 
     /// The id of a vertex that is kept even if it has no edge.

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::decode::normalize;
 use super::error::Result;
-use super::interner::{FIRST_TEXT, Interner, small_number, utf8};
+use super::interner::{FIRST_TEXT, Interner, small_number};
 use super::map::Grid;
 use super::spelling::Aliases;
 use super::words::number;
@@ -142,11 +142,8 @@ impl Names {
                 number(name)?.checked_sub(*first).filter(|place| place < count)?
             }
             Kind::Listed { numbers, texts, aliases } => {
-                let text = || {
-                    aliases
-                        .as_ref()
-                        .map_or_else(|| texts.find(&utf8(name)), |all| all.find(&utf8(name)))
-                };
+                let text =
+                    || aliases.as_ref().map_or_else(|| texts.find(name), |all| all.find(name));
                 match small_number(name).or_else(text)? {
                     id @ FIRST_TEXT.. => id - FIRST_TEXT + numbers.len() as u32,
                     id => numbers.binary_search(&id).ok()? as u32,

@@ -227,7 +227,7 @@ fn saved_as(text: &str, way: usize) -> Vec<u8> {
         4 => gzip(&marked.encode_utf16().flat_map(u16::to_be_bytes).collect::<Vec<_>>()),
         WITH_BLANK_LINES => format!("\n \n{}", text.replace('\n', " \u{a0}\n\n")).into(),
         6 => text.trim_end().replace(' ', "\u{a0}").into(),
-        _ => text.as_bytes().chunks(7).flat_map(gzip).chain([0; 40]).collect(),
+        _ => text.as_bytes().chunks(7).flat_map(gzip).collect(),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use super::ReadOptions;
 use super::error::{END_OF_INPUT, Result, ambiguous, malformed, quote};
 use super::guess::declared;
 use super::guess::titles::{self, TITLE_LINES, column};
@@ -9,7 +10,7 @@ use super::names::Names;
 use super::source::{Source, numbered_lines};
 use super::table::cells::{Cell, Cells, DELIMITERS, Separator, is_remark};
 use super::words::{is_number, number, words};
-use crate::memory::{Budget, List};
+use crate::memory::List;
 use crate::{Position, Vertex};
 
 /// The longest line of a query, in bytes.
@@ -45,7 +46,12 @@ impl Queries {
     ///
     /// When the input cannot be read, does not fit, or has no query.
     pub fn read(input: impl Read + Send, memory_limit: Option<u64>) -> Result<Self> {
-        let mut source = Source::new(Box::new(input), None, &Budget::new(memory_limit))?;
+        Self::read_with(input, &ReadOptions { memory_limit, ..ReadOptions::new() })
+    }
+
+    /// As `read`, with the encoding and the limits of `options`.
+    pub fn read_with(input: impl Read + Send, options: &ReadOptions) -> Result<Self> {
+        let mut source = Source::new(Box::new(input), options)?;
         let queries = Self::of(source.rest()?);
         queries.check_size(source.last_line()).map(|()| queries)
     }

@@ -2,13 +2,13 @@
 
 use std::io::Read;
 
+use super::ReadOptions;
 use super::error::{Cause, Result};
 use super::names::Names;
 use super::pause::Paused;
 use super::queries::Queries;
 use super::source::Source;
 use crate::Position;
-use crate::memory::Budget;
 
 /// [`Queries`] from an input whose writer may wait for each answer. It gives the starts that have come
 /// whenever the input has [`Paused`], or has filled a chunk, and ends after its first error.
@@ -36,10 +36,19 @@ impl<'a> QueryStream<'a> {
         names: &'a Names,
         memory_limit: Option<u64>,
     ) -> Result<Self> {
-        let budget = Budget::new(memory_limit);
-        let mut source = Source::new(Box::new(input), None, &budget)?;
+        Self::new_with(input, names, &ReadOptions { memory_limit, ..ReadOptions::new() })
+    }
+
+    /// As `new`, with the encoding and the limits of `options`.
+    pub fn new_with(
+        input: impl Read + Send + 'a,
+        names: &'a Names,
+        options: &ReadOptions,
+    ) -> Result<Self> {
+        let mut source = Source::new(Box::new(input), options)?;
         source.resume(true);
-        Ok(Self { source, names, queries: Queries::of(budget.list()), has_ended: false })
+        let queries = Queries::of(source.budget().list());
+        Ok(Self { source, names, queries, has_ended: false })
     }
 
     fn read(&mut self) -> Result<Option<Vec<Position>>> {

@@ -13,7 +13,6 @@ use super::markup::{dot::Dot, graphml};
 use super::small_graphs::SmallGraphs;
 use super::source::Source;
 use super::{Format, ReadOptions, dimacs, graph6, map, metis, mtx};
-use crate::memory::Budget;
 
 /// An iterator over the graphs of an input, which holds one chunk of it at a time. It parses on
 /// the current rayon pool, and ends after its first error. [The module](super) has an example.
@@ -41,9 +40,7 @@ impl<'a> Reader<'a> {
     ///
     /// When the input cannot be read, is empty, or is of no format or of several.
     pub fn new(input: impl Read + Send + 'a, options: ReadOptions) -> Result<Self> {
-        let budget =
-            Budget::within(options.shared_limit.as_ref(), options.memory_limit, &options.control);
-        let mut source = Source::new(Box::new(input), options.piece, &budget)?;
+        let mut source = Source::new(Box::new(input), &options)?;
         source.split_lines = matches!(options.format, Some(Format::Contest | Format::Case));
         source.heeds_pauses =
             matches!(options.format, None | Some(Format::Contest | Format::Case | Format::Graph6));
@@ -59,7 +56,9 @@ impl<'a> Reader<'a> {
         let guess = match (options.format, &sample) {
             (None, _) if is_empty && options.allow_empty => Format::Graph6.into(),
             (format, _) if is_empty && format != Some(Format::Graph6) => {
-                return Err(malformed(1, "a graph", "an empty input"));
+                let found = "an empty input; did the program that writes it run? \
+                    --format graph6 takes it as no graphs";
+                return Err(malformed(1, "a graph", found));
             }
             (_, Some(sample)) => guess::guess(sample, &options)
                 .map_err(|error| guess::advise(error, sample, &options))?,

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::decode::{self, Input};
+use super::ReadOptions;
+use super::decode::{self, Encoding, Input};
 use super::error::{Cause, ReadError, Result, malformed};
 use super::feed::Feed;
 use super::pause::Paused;
@@ -25,6 +26,7 @@ pub(super) fn numbered_lines(text: &[u8]) -> impl Iterator<Item = (u64, &[u8])> 
 
 pub(super) struct Source<'a> {
     feed: Feed<'a>,
+    pub(super) encoding: Option<Encoding>,
     /// The chunk is `..chunk_end`.
     buffer: List<u8>,
     chunk_end: usize,
@@ -42,10 +44,13 @@ pub(super) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub(super) fn new(input: Input<'a>, piece: Option<usize>, budget: &Budget) -> Result<Self> {
+    pub(super) fn new(input: Input<'a>, options: &ReadOptions) -> Result<Self> {
+        let &ReadOptions { encoding, piece, memory_limit, .. } = options;
+        let budget = Budget::within(options.shared_limit.as_ref(), memory_limit, &options.control);
         let piece = piece.unwrap_or(PIECE);
         Ok(Self {
-            feed: Feed::new(decode::open(input)?, budget.list(), piece),
+            feed: Feed::new(decode::open(input, encoding)?, budget.list(), piece),
+            encoding,
             buffer: budget.list(),
             chunk_end: 0,
             first_line: 1,
@@ -110,6 +115,7 @@ impl<'a> Source<'a> {
         };
         self.feed.take(cut, &mut self.buffer)?;
         self.chunk_end = decode::normalize(&mut self.buffer[..cut]);
+        decode::check(self.chunk(), self.first_line, self.encoding)?;
         Ok(true)
     }
 

@@ -210,8 +210,14 @@ fn every_layout_gives_the_graph_or_a_refusal() {
             assert_eq!(is_right(&text, ""), Ok(true), "seed {seed}: {text:.200}");
         }
         for text in sample.doubtful() {
-            let is_settled =
-                |message: String| advice(&message).any(|flags| is_right(&text, flags) == Ok(true));
+            // A flag may settle one rule, and leave a later one to refuse.
+            let is_right_with = |flags: &str| {
+                is_right(&text, flags).unwrap_or_else(|message| {
+                    advice(&message)
+                        .any(|more| is_right(&text, &format!("{flags} {more}")) == Ok(true))
+                })
+            };
+            let is_settled = |message: String| advice(&message).any(is_right_with);
             let found = is_right(&text, "");
             assert!(found.clone().unwrap_or_else(is_settled), "seed {seed}: {found:?} {text:.200}");
         }

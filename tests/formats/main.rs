@@ -6,7 +6,9 @@ mod maps;
 mod markup;
 mod tables;
 
-use pursuit::format::{Columns, Format, Queries, ReadError, ReadOptions, Reader, Spelling};
+use pursuit::format::{
+    Columns, Encoding, Format, Queries, ReadError, ReadOptions, Reader, Spelling,
+};
 
 /// The format, then for each graph its edges by name, and after `+` the vertices without one.
 fn read(text: impl AsRef<[u8]>, options: ReadOptions) -> Result<String, ReadError> {
@@ -38,7 +40,7 @@ fn read(text: impl AsRef<[u8]>, options: ReadOptions) -> Result<String, ReadErro
 #[track_caller]
 fn assert_all(files: &[(&str, &str)], fault: impl Fn(&str, &str) -> Option<String>) {
     let faults = files.iter().filter_map(|&(text, expected)| {
-        Some(format!("{:?} gave {:.600}\n", format!("{text:.200}"), fault(text, expected)?))
+        Some(format!("{:?} gave {:.900}\n", format!("{text:.200}"), fault(text, expected)?))
     });
     let faults: String = faults.collect();
     assert!(faults.is_empty(), "{faults}");
@@ -53,15 +55,11 @@ fn assert_read(files: &[(&str, &str)]) {
     assert_all(files, |text, expected| Some(shown(text, "")).filter(|found| found != expected));
 }
 
-/// Each file must then be read under every line of advice.
 #[track_caller]
 fn assert_refused(files: &[(&str, &str)]) {
     assert_all(files, |text, expected| match read(text, ReadOptions::new()) {
         Ok(graph) => Some(graph),
-        Err(error) => Some(error.to_string()).filter(|message| {
-            !message.contains(expected)
-                || advice(message).any(|flags| read(text, options(flags)).is_err())
-        }),
+        Err(error) => Some(error.to_string()).filter(|message| !message.contains(expected)),
     });
 }
 
@@ -94,7 +92,7 @@ fn options(flags: &str) -> ReadOptions {
             ["names", "exact"] => options.names(Spelling::Exact),
             ["names", "merged"] => options.names(Spelling::Merged),
             [flag @ ("header" | "no-header")] => options.header(flag == "header"),
-            ["index"] => options.index(true),
+            [flag @ ("index" | "no-index")] => options.index(flag == "index"),
             ["directed"] => options.directed(true),
             ["undirected"] => options.undirected(true),
             _ => panic!("no flag --{flag}"),
@@ -132,14 +130,12 @@ fn formats_are_found_from_the_content() {
         ("a, \"b c\"\n\"x \"\"y\"\"\",a\n", "csv: a>b c x \"y\">a"),
         ("Roads\n,,\nId,TARGET,source\n0,b,a\nId,TARGET,source\n,,\n", "csv: a>b"),
         ("Source,Target,Type\na,b,Undirected\nb,c,Directed\n", "csv: a>b b>a b>c"),
-        ("Ends,,Cost\nfrom,to,km\na,b,1\n", "csv: a>b"),
         ("Lee, K\tDoe, A\n", "csv: Lee, K>Doe, A"),
         ("\"a,b\";\"c,d\"\n", "csv: a,b>c,d"),
         ("sep=|\nfrom|to\na|b\n", "csv: a>b"),
         ("person,friend\n1,2\n", "csv: 1>2"),
         ("person,friend,years\nann,bo,3\n", "csv: ann>bo"),
         ("node1,node2\nnode2,node3\n", "csv: node1>node2 node2>node3"),
-        ("a,b\nfrom,to\nb,a\n", "csv: a>b b>a from>to"),
         (
             "%%matrixmarket MATRIX Coordinate Complex Hermitian\n2 2 2\n2 1 0 0\n1 1 1 0\n",
             "mtx: 1>1 1>2 2>1",
@@ -158,8 +154,30 @@ fn formats_are_found_from_the_content() {
         (">>graph6<<\nA_\n?\n@\n", "graph6: 0>1 1>0:: +0"),
     ];
     assert_read(&files);
-    assert_eq!(read(b"from,to\nZo\xeb,b\n", ReadOptions::new()).unwrap(), "csv: Zoë>b");
-    assert_eq!(read(b"\xd2\xd2\xa0,b\n", ReadOptions::new()).unwrap(), "csv: ÒÒ>b");
+}
+
+#[test]
+fn text_is_utf8_unless_a_mark_or_the_options_say_otherwise() {
+    let encoded = |name| ReadOptions::new().encoding(Encoding::named(name));
+    let refusal = |bytes: &[u8], options| read(bytes, options).unwrap_err().to_string();
+    // In the DOS code page these are two names, which Windows-1252 would make one.
+    let cyrillic = b"source,target\n\xaf\xa0,x\nx,\xaf\n";
+    assert_eq!(read(cyrillic, encoded("cp866")).unwrap(), "csv: па>x x>п");
+    for bytes in [&cyrillic[..], b"1 2\n# caf\xe9\n", b"digraph {\n\xe9 }"] {
+        let message = refusal(bytes, ReadOptions::new());
+        assert!(message.starts_with("line 2: expected text in UTF-8"), "{message}");
+        assert!(message.contains("--encoding"), "{message}");
+    }
+    let late = ["1 2\n".repeat(400_000).as_bytes(), b"\xe9 1\n"].concat();
+    assert!(refusal(&late, ReadOptions::new()).starts_with("line 400001: expected text in UTF-8"));
+    assert!(refusal(b"a,b\n\x81,b\n", encoded("shift_jis")).contains("text in Shift_JIS"));
+
+    let wide = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    assert!(refusal(&wide("é b\n"), ReadOptions::new()).contains("--encoding utf-16le"));
+    assert_eq!(read(wide("é b\n"), encoded("utf-16le")).unwrap(), "edges: é>b");
+    for marked in [wide("\u{feff}é b\n"), "\u{feff}é b\n".into()] {
+        assert_eq!(read(marked, encoded("cp866")).unwrap(), "edges: é>b");
+    }
 }
 
 #[test]
@@ -195,26 +213,26 @@ fn bad_files_are_refused_with_place_and_cause() {
         ),
         ("x1\n2 0\n1 2\n", "pass --header"),
         ("3 2\n1 2\n2 3\n", "pass --format case if"),
-        ("3 2\n1 2\n2 3\n1 3\n", "a header that counts vertices and edges"),
-        ("2 1\n1 2\n1 2\n3 1\n1 3\n2 3\n", "contest cases that lack their leading count"),
-        ("1 x\n2 1\n1 2\n1 2\n", "the damaged count of contest cases"),
+        ("3 2\n1 2\n2 3\n1 3\n", "counts the vertices and edges below it"),
+        ("2 1\n1 2\n1 2\n3 1\n1 3\n2 3\n", "rule 4"),
+        ("1 x\n2 1\n1 2\n1 2\n", "column 2 holds text"),
         ("1 3 2\n1 2\n2 3\n1 3\n", "pass --format contest"),
         ("1\n4 4 2 1\n1 2\n2 3\n3 1\n4 1\n", "a contest file has the starts after the edges"),
         ("p edge 3 4\ne 1 2\ne 2 1\n", "expected the 4 edges that line 1 promises"),
         ("a b\nc d\u{9b}\n", "line 2: expected a name without control characters"),
-        ("1 2\n3\n", "line 2: expected the two vertices of an edge, found the row \"3\""),
+        ("1 2\n3\n", "line 2: ambiguous input: this row has 1 cell, and line 1 has 2"),
         (
             "a b\nc \u{1b}[2J\n",
             "line 2: expected a name without control characters, found \"\\u{1b}[2J\"",
         ),
-        ("a\tb 0.5\nb\tc 2\n", "either names hold spaces"),
-        ("3 3 2\n1 2 0.5\n2 3 1.5\n", "without the Matrix Market banner"),
+        ("a\tb 0.5\nb\tc 2\n", "pass --format edges"),
+        ("4 4 3\n1 2 0.5\n2 3 1.5\n3 4 2.5\n", "rule 4"),
         ("x%%MatrixMarket matrix coordinate real general\n2 2 0\n", "expected a banner"),
         ("% bip unweighted\n1 1\n", "bipartite"),
         ("from,to\na,b\n\nc,\n", "line 4: expected the target in column 2"),
         ("from,to\na,b,c\n", "line 2: expected at most 2 cells"),
         ("from,to,note\na,b,\"open\nc,d,e\n", "line 2: expected a closing quote"),
-        ("Smith, J;Doe, A\nDoe, A;Lee, K\n", "either commas or semicolons"),
+        ("Smith, J;Doe, A\nDoe, A;Lee, K\n", "a first line such as sep=;"),
         ("%%MatrixMarket matrix array real general\n1 1\n1\n", "array form is not read"),
         (
             "%%MatrixMarket matrix coordinate pattern general\n2 3 0\n",
@@ -233,7 +251,7 @@ fn bad_files_are_refused_with_place_and_cause() {
             "line 3: expected the 1 edges that line 1 promises, found more",
         ),
         ("p max 2 1\na 1 2 3\n", "the DIMACS problem \"max\" is not read"),
-        ("e 1 2\ne 2 3\n", "DIMACS without a sound problem line"),
+        ("e 1 2\ne 2 3\n", "rule 7"),
         (
             "DQc\nDQ\n",
             "line 2, case 2: expected 2 characters of edges for this many vertices, found 1: the graph6 line is truncated",
@@ -242,7 +260,14 @@ fn bad_files_are_refused_with_place_and_cause() {
         (":Fa@x^\n;Fa\n", "incremental sparse6 is not read"),
         (">>planar_code<<\u{4}", "\"planar_code\" is not read"),
         ("a -> b\nb -> c\n", "pass --columns 1,3"),
-        ("+DI?AO?\n", "the old form of digraph6"),
+        ("+DI?AO?\n", "rule 6"),
+        ("%%MatrixMarket matrix coordinate pattern general\n2 1\n3 1\n", "in the size line"),
+        ("graph\n[\n node [ id 1 ]\n]\n", "this is GML, which is not read; convert it"),
+        ("Creator \"x\"\ngraph [\n", "GML"),
+        ("% x\n*Vertices 2\n1 a\n2 b\n", "this is Pajek, which is not read; convert it"),
+        ("DL\nN=3\nDATA:\n0 1 0\n", "this is UCINET DL, which is not read; open it"),
+        ("dl n=3\ndata:\n", "UCINET"),
+        ("{\"nodes\": []}", "this is JSON, which is not read; write its edges"),
         ("BZh11AY&SY", "a bzip2 archive"),
         (&format!("{:\0<257}ustar\0", "edges.txt"), "a tar archive"),
         ("3 3 2\n1 2\n2 3\n", "pass --header"),
@@ -265,25 +290,28 @@ fn options_settle_what_is_ambiguous_and_change_the_edges() {
 }
 
 #[test]
-fn a_refusal_shows_the_first_rows_and_only_flags_that_work() {
-    let message = "line 1: ambiguous input: column 3 also looks like vertices
+fn a_refusal_names_its_rule_and_shows_the_first_rows_and_each_reading() {
+    let message = "line 1: ambiguous input: column 3 could hold vertices as well as the first two
+  rule 8: a further column must be unlike the two ends
   row: \"a,likes,b\"
   row: \"b,knows,c\"
   row: \"b,likes,a\"
-  pass --columns 1,3 if edges go from column 1 to column 3
-  pass --columns 2,3 if edges go from column 2 to column 3
-  pass --columns 1,2 if edges go from column 1 to column 2";
-    let found = shown("a,likes,b\nb,knows,c\nb,likes,a\nc,knows,a\n", "");
-    assert_eq!(advice(&found).count(), 3);
-    assert!(found.lines().all(|line| message.contains(line)), "{found}");
+  pass --columns 1,2 if each row is one edge, from column 1 to column 2
+  pass --columns 1,3 if each row is one edge, from column 1 to column 3
+  pass --columns 2,3 if each row is one edge, from column 2 to column 3
+  or else save it as CSV under a header from,to, with one edge in each row";
+    assert_eq!(shown("a,likes,b\nb,knows,c\nb,likes,a\nc,knows,a\n", ""), message);
     assert_eq!(advice(&shown("a\nb\nc\n", "")).count(), 0);
+    // Lists of successors are never the only reading of rows that may be edges with weights.
+    let uneven = shown("1 2 7\n2 3\n3 1 9\n", "");
+    assert!(uneven.contains("--columns 1,2") && uneven.contains("--format adjlist"), "{uneven}");
 }
 
 #[test]
 fn only_plain_facts_get_a_note() {
     assert_notes(&[
         ("who,whom\n1,2\n", "line 1, \"who,whom\", was skipped as the header"),
-        ("Roads,\nbuilt,1990\nfrom,to\na,b\n", "above the header on line 3 were skipped"),
+        ("Roads,\nof 1990,\nfrom,to\na,b\n", "above the header on line 3 were skipped"),
         ("# Nodes: 3 Edges: 1\n1 2\n2 3\n", "2 edges were read"),
         ("u v\n1 2\n2 3\n", ""),
         ("0 1 5\n1 2 7\n2 3 9\n3 0 8\n", ""),

@@ -49,7 +49,35 @@ fn graphml_is_read_as_other_programs_write_it() {
         (&graphml(&format!("<graph>{texts}<node id='a'/></graph>")), "graphml: +a"),
     ]);
     let latin = b"<?xml version='1.0' encoding='ISO-8859-1'?><graphml><graph><node id='\xe9'/></graph></graphml>";
-    assert_eq!(crate::read(latin, crate::ReadOptions::new()).unwrap(), "graphml: +é");
+    let options = crate::ReadOptions::new().encoding(crate::Encoding::named("latin1"));
+    assert_eq!(crate::read(latin, options).unwrap(), "graphml: +é");
+}
+
+#[test]
+fn a_group_of_yed_is_no_vertex() {
+    let grouped = |target| {
+        graphml(&format!(
+            "<graph edgedefault='directed'><node id='g' yfiles.foldertype='group'>
+            <graph><node id='a'/><node id='b'/></graph></node><edge source='a' target='{target}'/></graph>"
+        ))
+    };
+    assert_read(&[(&grouped("b"), "graphml: a>b")]);
+    assert_refused(&[(&grouped("g"), "line 4: an edge ends at the group \"g\"")]);
+}
+
+#[test]
+fn dot_refuses_two_directions_for_what_strict_or_a_key_makes_one_edge() {
+    assert_read(&[
+        ("digraph { a -> b [dir=back]; a -> b }", "dot: a>b b>a"),
+        ("strict digraph { a -> b [dir=back]; a -> b [dir=back]; b -> c }", "dot: b>a b>c"),
+        ("strict graph { a -- b [dir=forward]; b -- a [dir=back]; b -- c }", "dot: a>b b>c c>b"),
+        ("digraph { a -> b [key=0, dir=back]; a -> b [key=1] }", "dot: a>b b>a"),
+    ]);
+    assert_refused(&[
+        ("strict digraph { a -> b [dir=back]; a -> b }", "which strict makes one edge"),
+        ("strict graph { a -- b [dir=forward]; b -- a [dir=forward] }", "between \"a\" and \"b\""),
+        ("digraph { a -> b [key=x, dir=back]; {a c} -> b [key=x] }", "their key makes one edge"),
+    ]);
 }
 
 #[test]

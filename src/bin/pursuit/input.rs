@@ -7,8 +7,8 @@ use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use pursuit::format::{
-    Case, Cause, Columns, Format, Moves, ReadError, ReadOptions, Reader, Scenario, SmallGraphs,
-    Spelling,
+    Case, Cause, Columns, Encoding, Format, Moves, ReadError, ReadOptions, Reader, Scenario,
+    SmallGraphs, Spelling,
 };
 use pursuit::{Control, Options, Rules};
 use same_file::Handle;
@@ -26,6 +26,10 @@ pub struct InputArgs {
     /// The format of the file [default: found from its content]
     #[arg(long, value_parser = one_of(Format::ALL, Format::name))]
     format: Option<Format>,
+
+    /// The encoding of the file and of any queries, such as windows-1252 [default: UTF-8, or what a byte order mark says]
+    #[arg(long, value_name = "NAME", value_parser = parse_encoding)]
+    pub encoding: Option<Encoding>,
 
     /// The two columns of a table that are the ends of an edge, by title or by number from 1
     #[arg(long, value_name = "A,B", value_parser = parse_columns, conflicts_with_all = ["index", "no_index"])]
@@ -93,6 +97,11 @@ fn parse_columns(text: &str) -> std::result::Result<Columns, &'static str> {
         (Ok(from), Ok(to)) => Ok(Columns::Places([from - 1, to - 1])),
         _ => Ok(Columns::Titles([from, to].map(str::to_owned))),
     }
+}
+
+fn parse_encoding(name: &str) -> std::result::Result<Encoding, &'static str> {
+    Encoding::named(name)
+        .ok_or("expected a name such as windows-1252, latin1, cp866, shift_jis or utf-16le")
 }
 
 impl InputArgs {
@@ -203,6 +212,7 @@ impl Input {
     ) -> Result<Self> {
         let options = options
             .format(args.format)
+            .encoding(args.encoding)
             .header((args.header || args.no_header).then_some(args.header))
             .index((args.index || args.no_index).then_some(args.index))
             .columns(args.columns.clone())

@@ -1,12 +1,41 @@
 //! The formats that have a mark of their own, such as a banner or a keyword.
 
-use super::advice::trial;
-use super::foreign::{self, begins};
-use super::{Sample, maps};
-use crate::format::error::{Result, ambiguous};
+use std::io::{self, Read};
+
+use super::{Sample, maps, metis};
+use crate::format::error::{Cause, Result, ambiguous, unsupported};
 use crate::format::table::cells::is_comment;
 use crate::format::words::{is_number, number, words};
-use crate::format::{Format, ReadOptions, dimacs, graph6, mtx};
+use crate::format::{Format, ReadOptions, Reader, dimacs, graph6, mtx};
+
+/// Formats that are not read: the name, the ways to begin in lower case, and how to convert it.
+/// GEXF is XML, so the reader of GraphML names it.
+const FOREIGN: [(&str, &[&str], &str); 4] = [
+    (
+        "GML",
+        &["creator \"", "graph [", "graph\n["],
+        "convert it with networkx's read_gml and write_graphml",
+    ),
+    (
+        "Pajek",
+        &["*vertices", "*network"],
+        "convert it with networkx's read_pajek and write_graphml",
+    ),
+    (
+        "UCINET DL",
+        &["dl\n", "dl n=", "dl n =", "dl, n", "dl format"],
+        "open it in Gephi, and export it as GraphML",
+    ),
+    (
+        "JSON",
+        &["{", "[\n", "[{", "[[", "[("],
+        "write its edges as CSV under a header from,to, as jq's @csv does",
+    ),
+];
+
+fn begins(text: &[u8], start: &str) -> bool {
+    text.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start.as_bytes()))
+}
 
 /// The format whose mark the sample bears, if any.
 pub(super) fn find(sample: &Sample, options: &ReadOptions) -> Result<Option<Format>> {
@@ -30,13 +59,25 @@ pub(super) fn find(sample: &Sample, options: &ReadOptions) -> Result<Option<Form
     // A graph6 line can begin like JSON, and a word is the start of a graph6 line.
     let first = sample.data().next().unwrap_or_default();
     if !graph6::is_graph(first, sample.text.budget()) {
-        foreign::rule_out(sample)?;
+        rule_out_foreign(sample)?;
     }
     Ok(match () {
         () if sample.is_by_networkx() => Some(Format::Adjlist),
         () if is_graph6(sample) => Some(Format::Graph6),
-        () => is_contest(sample)?.then_some(Format::Contest),
+        () if is_contest(sample)? => Some(Format::Contest),
+        () => (options.header.is_none() && metis::is_metis(sample)?).then_some(Format::Metis),
     })
+}
+
+fn rule_out_foreign(sample: &Sample) -> Result<()> {
+    let head = sample.data().take(2).collect::<Vec<_>>().join(&b'\n');
+    match FOREIGN.iter().find(|(_, starts, _)| starts.iter().any(|start| begins(&head, start))) {
+        Some((name, _, how)) => Err(unsupported(
+            sample.first_line(),
+            format!("this is {name}, which is not read; {how}"),
+        )),
+        None => Ok(()),
+    }
 }
 
 /// For an input that has paused: whether it is a stream of cases, whose writer may be waiting for
@@ -88,7 +129,6 @@ fn is_xml(sample: &Sample) -> bool {
     let tag =
         first.split(|&byte| byte == b'>' || byte.is_ascii_whitespace()).next().unwrap_or_default();
     ["<?xml", "<graphml", "<gexf", "<!"].iter().any(|start| begins(first, start))
-        && !begins(first, "<!doctype html")
         || tag.starts_with(b"<") && tag.ends_with(b":graphml")
 }
 
@@ -125,5 +165,20 @@ fn is_contest(sample: &Sample) -> Result<bool> {
         let why = "a line of four numbers above the edges looks like n, m and the starts, but a contest file has the starts after the edges";
         return Err(ambiguous(sample.first_line() + 1, why).or_try([Format::Contest]));
     }
-    Ok(trial(sample, &ReadOptions::new().format(Format::Contest)).is_ok())
+    Ok(is_sound_contest(sample))
+}
+
+/// Whether the sample reads as a contest file, up to the end of the input or of the sample.
+fn is_sound_contest(sample: &Sample) -> bool {
+    /// What follows a sample: the end of the input, or else an error of its own kind.
+    struct End(bool);
+    impl Read for End {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            if self.0 { Ok(0) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
+        }
+    }
+    let options = ReadOptions::new().format(Format::Contest);
+    let cases = Reader::new(sample.text.chain(End(sample.is_whole)), options);
+    let result = cases.and_then(|mut cases| cases.try_for_each(|case| case.map(drop)));
+    result.err().is_none_or(|error| matches!(error.cause, Cause::Io(_)))
 }

@@ -1,6 +1,8 @@
 //! What the comments above a table say about it, as SNAP and KONECT write them.
 
+use super::sample::Page;
 use super::{Sample, declared};
+use crate::format::error::{END_OF_INPUT, Result, malformed};
 use crate::format::table::cells::{Separator, is_skipped};
 use crate::format::words::{number, words};
 
@@ -18,6 +20,31 @@ pub(super) struct Promise {
     pub(super) first: u32,
 }
 
+impl Promise {
+    /// Fails if there are fewer `rows` than promised, and gives a note if there are more. An
+    /// undirected edge may be counted once and listed both ways, or the reverse.
+    pub(super) fn check_edges(
+        self,
+        page: &Page,
+        rows: u64,
+        last_line: u64,
+    ) -> Result<Option<String>> {
+        let (edges, is_undirected) =
+            (u64::from(self.edges), page.remarks.is_directed == Some(false));
+        let promised = format!("the {edges} edges that line {} promises", self.line);
+        if rows == edges
+            || is_undirected && (2 * rows == edges || (edges..=2 * edges).contains(&rows))
+        {
+            Ok(None)
+        } else if rows > edges {
+            Ok(Some(format!("{rows} edges were read, not {promised}")))
+        } else {
+            let found = format!("{END_OF_INPUT} after {rows}");
+            Err(malformed(last_line, promised, found).or_try([page.format()]))
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Remarks<'a> {
     /// The last line that is blank, a comment or `sep=;`.
@@ -27,8 +54,6 @@ pub(super) struct Remarks<'a> {
     pub(super) is_published: bool,
     /// What the first declaration says.
     pub(super) is_directed: Option<bool>,
-    /// A line that begins with "undirected" and goes on as no declaration does.
-    pub(super) hint: Option<u64>,
     pub(super) promise: Option<Promise>,
     /// A reason not to read the rows as edges, with its line.
     pub(super) objection: Option<(u64, &'static str)>,
@@ -75,9 +100,6 @@ impl<'a> Remarks<'a> {
             }
             (_, [kind @ (b"directed" | b"undirected"), rest @ ..]) if is_declaration(rest) => {
                 self.is_directed.get_or_insert(*kind == b"directed");
-            }
-            (_, [first, ..]) if first.starts_with(b"undirected") => {
-                self.hint = self.hint.or(Some(line))
             }
             _ => {}
         }

@@ -2,7 +2,7 @@
 
 use super::marks;
 use super::remarks::Remarks;
-use crate::format::decode::normalize;
+use crate::format::decode;
 use crate::format::error::Result;
 use crate::format::source::{Source, numbered_lines};
 use crate::format::table::Layout;
@@ -46,8 +46,11 @@ impl Sample {
             let is_cut = is_full && size == MOST_BYTES;
             let end = if is_cut { size } else { lines.map_or(0, |end| end + 1) };
             text.extend_from_slice(&head[..end])?;
-            let length = normalize(&mut text);
+            let length = decode::normalize(&mut text);
             text.truncate(length);
+            if !is_cut {
+                decode::check(&text, 1, source.encoding)?;
+            }
             is_cut.then(|| text.push(b'\n')).transpose()?;
             let sample = Self { text, is_whole };
             if source.has_paused() && !is_full {
@@ -80,6 +83,12 @@ impl Sample {
     /// The first lines that are neither blank nor comments.
     pub(super) fn data(&self) -> impl Iterator<Item = &[u8]> + Clone {
         self.lines().filter(|line| !is_remark(line)).take(LINES)
+    }
+
+    /// The first lines that could be rows of CSV. A tab at either end stands beside an empty cell.
+    pub(super) fn rows(&self) -> impl Iterator<Item = &[u8]> {
+        let lines = self.whole_lines().map(|(_, line)| line);
+        lines.filter(|line| !is_skipped(line, Separator::Byte(b','))).take(LINES)
     }
 
     /// Whether the comments on top are those that networkx writes above an adjacency list.
@@ -118,6 +127,11 @@ impl<'a> Row<'a> {
 
     pub(super) fn width(&self) -> usize {
         self.cells.len()
+    }
+
+    /// Whether it has too few cells for an edge, as a title in a spreadsheet has.
+    pub(super) fn is_title(&self) -> bool {
+        self.cells.iter().filter(|cell| !cell.is_empty()).count() < 2
     }
 
     pub(super) fn has_number(&self) -> bool {
@@ -169,6 +183,12 @@ impl<'a> Page<'a> {
 
     pub(super) fn first_line(&self) -> u64 {
         self.rows.first().map_or(self.remarks.last_line + 1, |row| row.line)
+    }
+
+    /// Whether no flag has said where the ends are.
+    pub(super) fn is_unflagged(&self) -> bool {
+        let ReadOptions { format, columns, index, .. } = self.options;
+        format.is_none() && columns.is_none() && index.is_none()
     }
 
     /// The format under which the rows are edges.

@@ -1,60 +1,102 @@
-//! Which rows and columns of a table hold its edges.
+//! A page as a table with an edge in each row: its layout, and the facts that the rules ask for.
 
-use super::column::{Column, Kind, kind, style};
+use std::collections::HashSet;
+use std::fmt;
+
+use super::Guess;
 use super::sample::{Page, Row};
-use super::titles::{self, Pair, TITLE_LINES, is_property};
-use super::{Fit, Guess};
-use crate::format::error::{Flag, Result, ambiguous, malformed, quote};
+use super::titles::{self, TITLE_LINES};
+use crate::format::Columns;
+use crate::format::error::{Result, malformed, quote};
+use crate::format::interner::FIRST_TEXT;
 use crate::format::table::cells::{Separator, is_missing};
 use crate::format::table::{Layout, Ways};
-use crate::format::words::number;
-use crate::format::{Columns, Format};
+use crate::format::words::{is_decimal, number, value};
+use crate::graph::Edge;
 
-pub(super) fn fit(page: &Page) -> Fit {
-    match titled_header(page, &page.filled_rows()) {
-        _ if page.options.columns.is_some() => Fit::Declared,
-        Some((_, Pair { is_usual, .. })) => {
-            if is_usual {
-                Fit::Declared
-            } else {
-                Fit::Sure
-            }
-        }
-        None => Fit::Possible,
+/// What a cell holds. A column has the last kind that any of its cells has.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Kind {
+    Whole,
+    Fraction,
+    Text,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(["whole numbers", "fractions", "text"][*self as usize])
     }
 }
 
-/// The layout of an adjacency list.
-pub(super) fn lists(page: &Page) -> Guess {
-    let first_line = page.first_line() + u64::from(page.options.header == Some(true));
-    Guess { layout: page.layout(first_line), ..Format::Adjlist.into() }
+pub(super) fn kind(cell: &[u8]) -> Kind {
+    match value(cell) {
+        Some(value) if value.fract() == 0.0 => Kind::Whole,
+        Some(_) => Kind::Fraction,
+        None => Kind::Text,
+    }
 }
 
-/// The layout of a table with an edge in each row.
-pub(super) fn guess(page: &Page) -> Result<Guess> {
-    let (options, is_spaced) = (page.options, page.separator == Separator::Spaces);
-    if let Some((line, why)) = page.remarks.objection.filter(|_| options.format.is_none()) {
-        return Err(ambiguous(line, why).or_try([page.format()]));
+/// Whether all `pairs` are numbers from `least` to `most`.
+pub(super) fn are_within(pairs: &[Edge], least: u32, most: u32) -> bool {
+    most < FIRST_TEXT && pairs.as_flattened().iter().all(|id| (least..=most).contains(id))
+}
+
+/// The first vertex and the count, if `pairs` are among so many `vertices`, numbered from 0 or 1.
+/// The first is `usual` where both fit.
+pub(super) fn numbering(pairs: &[Edge], vertices: u32, usual: u32) -> Option<(u32, u32)> {
+    let last = vertices.checked_sub(1)?;
+    let first =
+        [usual, 1 - usual].into_iter().find(|&first| are_within(pairs, first, last + first));
+    first.zip(Some(vertices))
+}
+
+/// A header, by its place among the rows that are not empty.
+#[derive(Clone, Copy)]
+pub(super) struct Header {
+    pub(super) place: usize,
+    /// The columns of the ends, if its titles name them.
+    pub(super) ends: Option<[usize; 2]>,
+}
+
+impl Header {
+    /// The header that has the `wanted` titles, in any letter case if there is no other.
+    pub(super) fn with_titles(page: &Page, wanted: &[String; 2]) -> Result<Self> {
+        let find = |row: &Row, title: &[u8], taken: Option<usize>| {
+            let free = (0..row.width())
+                .filter(|&at| Some(at) != taken && row.cell(at).eq_ignore_ascii_case(title));
+            free.min_by_key(|&at| row.cell(at) != title)
+        };
+        let rows = page.filled_rows();
+        let found = rows.iter().take(TITLE_LINES).enumerate().find_map(|(place, row)| {
+            let from = find(row, wanted[0].as_bytes(), None)?;
+            Some(Self { place, ends: Some([from, find(row, wanted[1].as_bytes(), Some(from))?]) })
+        });
+        found.filter(|_| page.options.header != Some(false)).ok_or_else(|| {
+            let [from, to] = wanted.each_ref().map(quote);
+            let first = quote(rows.first().map_or(&[][..], |row| row.text));
+            malformed(page.first_line(), format!("a header with the titles {from} and {to}"), first)
+        })
     }
-    let (rows, mut guess) = (page.filled_rows(), Guess::from(page.format()));
-    guess.counts = counts(&rows).filter(|_| options.header.is_none() && options.format.is_none());
-    let header = header(page, &rows, &mut guess.note)?;
+}
+
+/// Where the edges stand, under this `header` or this `size` line.
+pub(super) fn lay_out(page: &Page, header: Option<Header>, size: Option<[u32; 2]>) -> Guess {
+    let (options, rows) = (page.options, page.filled_rows());
     let (titles, titled) =
-        (header.map(|header| rows[header.0]), header.and_then(|header| header.1));
-    let mut above = header.map_or(usize::from(guess.counts.is_some()), |(place, _)| place + 1);
+        (header.map(|header| rows[header.place]), header.and_then(|own| own.ends));
+    let mut above = header.map_or(usize::from(size.is_some()), |header| header.place + 1);
     // Databases draw a line under the header.
-    let is_rule =
+    let is_drawn =
         |row: &&Row| row.text.len() > 4 && row.text.iter().all(|byte| b"-+=:| \t".contains(byte));
-    above += usize::from(titles.is_some() && rows.get(above).is_some_and(is_rule));
+    above += usize::from(titles.is_some() && rows.get(above).is_some_and(is_drawn));
     let body = &rows[above..];
 
-    // A short header has no title for the index.
-    let is_short = titles.is_some_and(|titles| is_one_short(titles, body));
-    let index_columns = match (options.index, titles) {
-        (Some(told), _) => usize::from(told),
-        (None, Some(titles)) if is_short => usize::from(lacks_index_title(titles, body)),
-        (None, titles) => titles.map_or(0, |titles| untitled_columns(titles, body)),
-    };
+    let below = titles.map(|titles| (titles, Table::below(page, titles, body)));
+    let is_short = below.as_ref().is_some_and(|(titles, below)| below.is_wider_than(titles));
+    let index_columns = (options.index.map(usize::from))
+        .or_else(|| below.as_ref().map(|(titles, below)| below.index_columns(titles)))
+        .unwrap_or(0);
+    // A header that is one short has no title for the index.
     let shift = usize::from(is_short) * index_columns;
     let ends = match (&options.columns, titled) {
         (Some(Columns::Places(ends)), _) => *ends,
@@ -65,227 +107,207 @@ pub(super) fn guess(page: &Page) -> Result<Guess> {
     let column = |title| Some(titles::column(&titles?.cells, title)? + shift);
     let title = |end: usize| Some(titles?.cell(end.saturating_sub(shift)).to_vec());
     // Between spaces, only a count shows that no cell before an end is missing or split.
+    let is_spaced = page.separator == Separator::Spaces;
     let is_counted = is_spaced && ends[0].max(ends[1]) > index_columns + 1;
-    guess.layout = Layout {
+    let most_cells = match titles {
+        _ if is_spaced && !is_counted => usize::MAX,
+        None => body.iter().map(|row| row.len).fold(2, usize::max),
+        Some(_) => width.max(2),
+    };
+    let last_above = rows[..above].last().map_or(page.remarks.last_line, |row| row.last_line());
+    let layout = Layout {
         titles: title(ends[0]).zip(title(ends[1])).map(Into::into),
         index_columns,
         ends,
         ways: column("directed").map(Ways::Directed).or(column("type").map(Ways::Type)),
-        most_cells: if is_spaced && !is_counted { usize::MAX } else { width.max(2) },
+        most_cells,
         least_cells: if is_counted { width } else { 0 },
-        ..page
-            .layout(1 + rows[..above].last().map_or(page.remarks.last_line, |row| row.last_line()))
+        ..page.layout(last_above + 1)
     };
-    if options.format.is_none() && options.index.is_none() && options.columns.is_none() {
-        rule_out_titles(page, titles, titled.is_some(), ends)?;
-        // Under titles, other columns are what those say, unless the rows have more.
-        let has_spilled = is_spaced && body.iter().any(|row| row.len > width);
-        guess.is_presumed =
-            (titled.is_none() || has_spilled && !is_counted) && !page.remarks.is_published;
-    }
-    if let Some(width) = one_shape(body, ends).filter(|_| guess.is_presumed) {
-        (guess.layout.least_cells, guess.layout.most_cells) = (width, width);
-    }
-    Ok(guess)
+    let note = match (header, titles) {
+        (Some(Header { place: 1.., ends: Some(_) }), Some(titles)) => {
+            Some(format!("the lines above the header on line {} were skipped", titles.line))
+        }
+        (_, Some(titles)) if titled.is_none() && index_columns == 0 && options.header.is_none() => {
+            Some(format!("line {}, {}, was skipped as the header", titles.line, quote(titles.text)))
+        }
+        _ => None,
+    };
+    // Titles say what the columns are, unless the rows have more words than they have.
+    let has_spilled = is_spaced && !is_counted && body.iter().any(|row| row.len > width);
+    let is_presumed =
+        page.is_unflagged() && !page.remarks.is_published && (titled.is_none() || has_spilled);
+    Guess { format: page.format(), layout, note, size, is_presumed }
 }
 
-/// The cells that every row must have. Rows may differ only in what cannot be more of the graph.
-fn one_shape(body: &[&Row], [from, to]: [usize; 2]) -> Option<usize> {
-    let lengths = || body.iter().map(|row| row.len);
-    let (least, most) = (lengths().min()?, body.iter().map(|row| row.width()).max()?);
-    let has = |place, wanted| {
-        body.iter().map(|row| row.cell(place)).any(|cell| !cell.is_empty() && kind(cell) == wanted)
-    };
-    let is_like_an_end = |place, kind| has(place, kind) && (has(from, kind) || has(to, kind));
-    let are_names = |place| {
-        !has(place, Kind::Fraction)
-            && (is_like_an_end(place, Kind::Whole) || is_like_an_end(place, Kind::Text))
-    };
-    match () {
-        // networkx writes its attributes straight after the ends.
-        () if body.iter().any(|row| row.has_attributes) => Some(to + 1),
-        () if lengths().all(|len| len == least) || (least..most).any(are_names) => {
-            Some(body[0].len.max(2))
+/// Whether a column gives each edge its direction.
+pub(super) fn has_directions(page: &Page, layout: &Layout) -> bool {
+    match layout.ways {
+        Some(Ways::Type(column)) => {
+            page.rows.iter().any(|row| row.cell(column).eq_ignore_ascii_case(b"directed"))
         }
-        () => None,
+        ways => ways.is_some(),
     }
 }
 
-/// A first line of two numbers, above rows that are all wider and stay within the first number.
-fn counts(rows: &[&Row]) -> Option<[u32; 2]> {
-    let (first, body) = rows.split_first()?;
-    let (n, m, width) = (number(first.cell(0))?, number(first.cell(1))?, body.first()?.width());
-    let is_vertex = |cell: &[u8]| number(cell).is_some_and(|id| id <= n);
-    let fits =
-        |row: &&Row| row.width() == width && is_vertex(row.cell(0)) && is_vertex(row.cell(1));
-    (first.width() == 2 && width > 2 && body.iter().all(fits)).then_some([n, m])
+/// The rows of a page that are taken as edges.
+pub(super) struct Table<'a> {
+    pub(super) page: &'a Page<'a>,
+    pub(super) body: Vec<&'a Row<'a>>,
+    pub(super) ends: [usize; 2],
+    header: Option<&'a Row<'a>>,
 }
 
-/// The first row that can be a header. In a spreadsheet, rows of one cell above it are titles.
-fn top(page: &Page, rows: &[&Row]) -> Option<usize> {
-    let is_title = |row: &Row| row.cells.iter().filter(|cell| !cell.is_empty()).count() < 2;
-    let top = rows.iter().position(|row| page.separator == Separator::Spaces || !is_title(row));
-    top.filter(|_| page.options.header != Some(false))
-}
-
-/// The place of a header that names the ends.
-fn titled_header(page: &Page, rows: &[&Row]) -> Option<(usize, Pair)> {
-    let top = top(page, rows)?;
-    let reach = if page.separator == Separator::Spaces { 1 } else { TITLE_LINES };
-    rows.iter().enumerate().take(reach).skip(top).find_map(|(place, row)| {
-        let pair = titles::find(&row.cells)?;
-        // Below rows that could be edges, no header counts.
-        let is_edge =
-            rows[0].width() == row.width() && rows[0].cells.iter().all(|cell| !cell.is_empty());
-        let is_told = place == top && page.options.header == Some(true);
-        let is_header = pair.is_usual || is_told || !are_names(row, pair.ends, &rows[place + 1..]);
-        (is_header && (place == 0 || top > 0 || pair.is_usual && !is_edge)).then_some((place, pair))
-    })
-}
-
-/// The place of the header, and the columns of source and target if it names them.
-type Header = (usize, Option<[usize; 2]>);
-
-fn header(page: &Page, rows: &[&Row], note: &mut Option<String>) -> Result<Option<Header>> {
-    let ends = match &page.options.columns {
-        Some(Columns::Titles(wanted)) => return header_with(page, rows, wanted).map(Some),
-        Some(Columns::Places(ends)) => *ends,
-        None => [0, 1],
-    };
-    let Some(place) = top(page, rows) else { return Ok(None) };
-    if let Some((found, pair)) = titled_header(page, rows) {
-        *note = (found > place).then(|| {
-            format!("the lines above the header on line {} were skipped", rows[found].line)
-        });
-        return Ok(Some((found, Some(pair.ends))));
+impl<'a> Table<'a> {
+    pub(super) fn new(page: &'a Page, layout: &'a Layout) -> Self {
+        let is_edge = |row: &&Row| {
+            row.line >= layout.first_line
+                && !layout.has_titles(layout.ends.map(|end| row.cell(end)))
+        };
+        let body = page.filled_rows().into_iter().filter(is_edge).collect();
+        let is_header = |row: &&Row| row.line < layout.first_line && !row.is_title();
+        let header = page.rows.iter().find(is_header).filter(|_| layout.titles.is_some());
+        Self { page, body, ends: layout.ends, header }
     }
-    let (top, body) = (rows[place], &rows[place + 1..]);
-    // No edge has an empty source, or a row number with no column of its own.
-    let has_index = untitled_columns(top, body) > 0
-        || is_one_short(top, body) && lacks_index_title(top, body) && !top.has_number();
-    let is_sure = has_index || page.options.header == Some(true);
-    *note = (!is_sure && stands_over_numbers(top, ends, body))
-        .then(|| format!("line {}, {}, was skipped as the header", top.line, quote(top.text)));
-    Ok((is_sure || note.is_some()).then_some((place, None)))
-}
 
-/// The header that has the `wanted` titles, in any letter case if there is no other.
-fn header_with(page: &Page, rows: &[&Row], wanted: &[String; 2]) -> Result<Header> {
-    let find = |row: &Row, title: &[u8], taken: Option<usize>| {
-        let free = (0..row.width())
-            .filter(|&at| Some(at) != taken && row.cell(at).eq_ignore_ascii_case(title));
-        free.min_by_key(|&at| row.cell(at) != title)
-    };
-    let found = rows.iter().take(TITLE_LINES).enumerate().find_map(|(place, row)| {
-        let from = find(row, wanted[0].as_bytes(), None)?;
-        Some((place, Some([from, find(row, wanted[1].as_bytes(), Some(from))?])))
-    });
-    let expected =
-        format!("a header with the titles {} and {}", quote(&wanted[0]), quote(&wanted[1]));
-    let first = quote(rows.first().map_or(&[][..], |row| row.text));
-    found.filter(|_| page.options.header != Some(false)).ok_or(malformed(
-        page.first_line(),
-        expected,
-        first,
-    ))
-}
+    /// The `rows` below `top`, which may be a header, without its repeats.
+    pub(super) fn below(page: &'a Page, top: &Row, rows: &[&'a Row]) -> Self {
+        let body = rows.iter().copied().filter(|row| row.cells != top.cells).collect();
+        let ends = match page.options.columns {
+            Some(Columns::Places(ends)) => ends,
+            _ if page.options.index == Some(true) => [1, 2],
+            _ => [0, 1],
+        };
+        Self { page, body, ends, header: None }
+    }
 
-/// Whether titles such as `u` and `v` are two of the vertices below them.
-fn are_names(row: &Row, ends: [usize; 2], body: &[&Row]) -> bool {
-    let others = body.iter().filter(|other| other.cells != row.cells);
-    let mut names = others.flat_map(|other| ends.map(|end| other.cell(end)));
-    let is_sibling =
-        |name, title| name == title || style(name).is_some_and(|own| Some(own) == style(title));
-    let has_sibling = body.is_empty()
-        || names.any(|name| ends.iter().any(|&end| is_sibling(name, row.cell(end))));
-    let is_plain = ends[0].max(ends[1]) < 2 && !row.cells.iter().any(|cell| is_property(cell));
-    row.has_number() || has_sibling && is_plain && !is_one_short(row, body)
-}
+    /// Whether the first row of the page is taken as an edge, with nothing to vouch for that.
+    pub(super) fn begins_with_an_edge(&self) -> bool {
+        let is_first = self.body.first().is_some_and(|row| row.line == self.page.first_line());
+        is_first && self.page.options.header.is_none() && !self.page.remarks.is_published
+    }
 
-/// Whether `row` has no number in it, stands over a column that has nothing else, and names no vertex.
-fn stands_over_numbers(row: &Row, ends: [usize; 2], body: &[&Row]) -> bool {
-    let body: Vec<_> = body.iter().copied().filter(|other| other.cells != row.cells).collect();
-    let is_numeric = |place| !row.cell(place).is_empty() && Column::of(&body, place).is_numeric();
-    let is_vertex =
-        |title| body.iter().any(|other| ends.iter().any(|&end| other.cell(end) == title));
-    // The weight of a first edge may be a word too.
-    let is_title = |cell: &[u8]| {
-        !is_missing(cell)
-            && !["", "inf", "infinity", "unknown", "none", "missing", "nil"]
-                .contains(&&*titles::plain(cell))
-    };
-    let is_telling = |place| {
-        is_title(row.cell(place)) && is_numeric(place) && (body.len() > 1 || !ends.contains(&place))
-    };
-    let is_edge =
-        row.has_attributes || row.has_number() || ends.iter().any(|&end| is_vertex(row.cell(end)));
-    row.width() > 1
-        && !is_edge
-        && (ends.into_iter().all(is_numeric) || (0..row.width()).any(is_telling))
-}
+    /// The most cells of a row, with any empty ones at its end.
+    pub(super) fn longest(&self) -> usize {
+        self.body.iter().map(|row| row.len).max().unwrap_or(0)
+    }
 
-/// The columns at the left that have values, under no title or under one that pandas gives an index.
-fn untitled_columns(titles: &Row, body: &[&Row]) -> usize {
-    let share_names = |place| Column::of(body, place).shared(&Column::of(body, place + 1)) > 0;
-    let is_untitled = |place| match titles.cell(place) {
-        // `index,next,weight` has its sources there.
-        title if title.eq_ignore_ascii_case(b"index") => {
-            share_names(place + 1) || !share_names(place)
+    /// The title of a column, if there is a header. That may lack a title for the index.
+    pub(super) fn title(&self, column: usize) -> Option<&[u8]> {
+        let header = self.header?;
+        let shift = usize::from(self.ends[0] > 0 && self.is_wider_than(header));
+        Some(header.cell(column - shift))
+    }
+
+    /// The ends that the last comment above the rows names, if it has a title for each cell.
+    pub(super) fn titles_in_comment(&self) -> Option<[usize; 2]> {
+        let &(line, text) = self.page.remarks.comments.last().filter(|_| self.header.is_none())?;
+        let comment = Row::new(&text[1..], line, self.page.separator).0;
+        Some(titles::find(&comment.cells).filter(|_| comment.len == self.body[0].len)?.ends)
+    }
+
+    /// Whether `row` has as many cells as the rows, and does not stand above their header.
+    pub(super) fn could_hold(&self, row: &Row) -> bool {
+        let is_above_header = self.header.is_some() && row.line < self.page.first_line();
+        !is_above_header && self.body.first().is_some_and(|first| first.len == row.len)
+    }
+
+    /// The cells of a column that are not empty, missing values or networkx's attributes.
+    pub(super) fn names(&self, column: usize) -> impl Iterator<Item = &'a [u8]> + Clone {
+        let is_attributes = move |cell: &[u8]| column > self.ends[1] && cell.starts_with(b"{");
+        let cells = self.body.iter().map(move |row| row.cell(column));
+        cells.filter(move |cell| !cell.is_empty() && !is_missing(cell) && !is_attributes(cell))
+    }
+
+    pub(super) fn end_names(&self) -> impl Iterator<Item = &'a [u8]> {
+        self.names(self.ends[0]).chain(self.names(self.ends[1]))
+    }
+
+    pub(super) fn has_end(&self, name: &[u8]) -> bool {
+        self.end_names().any(|own| own == name)
+    }
+
+    pub(super) fn distinct(&self, column: usize) -> HashSet<&'a [u8]> {
+        self.names(column).collect()
+    }
+
+    pub(super) fn kind(&self, column: usize) -> Option<Kind> {
+        self.names(column).map(kind).max()
+    }
+
+    /// The greatest number of a column, without its sign. It is at least 1.
+    pub(super) fn greatest(&self, column: usize) -> f64 {
+        self.names(column).filter_map(value).map(f64::abs).fold(1.0, f64::max)
+    }
+
+    /// Whether some name stands in both columns.
+    pub(super) fn share(&self, one: usize, other: usize) -> bool {
+        !self.distinct(one).is_disjoint(&self.distinct(other))
+    }
+
+    /// Whether two rows are equal in both columns.
+    pub(super) fn repeats_a_pair(&self, one: usize, other: usize) -> bool {
+        let mut seen = HashSet::new();
+        !self.body.iter().all(|row| seen.insert([row.cell(one), row.cell(other)]))
+    }
+
+    /// Whether `edges` have every number from 1 up to their greatest.
+    pub(super) fn leave_no_gap(&self, edges: &[Edge]) -> Result<bool> {
+        let ids = edges.as_flattened();
+        let greatest = ids.iter().max().map_or(0, |&id| id as usize);
+        if greatest > ids.len() {
+            return Ok(false);
         }
-        title => title.is_empty() || title.starts_with(b"Unnamed: "),
-    };
-    let has_value = |place| body.first().is_some_and(|row| !row.cell(place).is_empty());
-    (0..titles.width().saturating_sub(2)).take_while(|&at| is_untitled(at) && has_value(at)).count()
-}
+        let mut is_seen = self.page.sample.text.budget().filled(greatest + 1, false)?;
+        ids.iter().for_each(|&id| is_seen[id as usize] = true);
+        Ok(!is_seen[1..].contains(&false))
+    }
 
-fn is_one_short(titles: &Row, body: &[&Row]) -> bool {
-    !body.is_empty()
-        && body.iter().all(|row| row.len == titles.len + 1 || row.cells == titles.cells)
-}
+    /// A cell of column `own` such as `a:`, `b,c` or `b 0.5`, which is made of names from column
+    /// `other` and of numbers. If that column has such punctuation too, it is just part of the names.
+    pub(super) fn list_in(&self, own: usize, other: usize) -> Option<&'a [u8]> {
+        let is_mark = |byte: &u8| b",;:|()[]{} ".contains(byte);
+        let names = self.distinct(other);
+        let is_list = |cell: &&[u8]| {
+            let mut parts = cell.split(is_mark).filter(|part| !part.is_empty());
+            cell.iter().any(is_mark)
+                && parts.clone().any(|part| names.contains(part))
+                && parts.all(|part| names.contains(part) || is_decimal(part))
+        };
+        self.names(own).find(is_list).filter(|_| !names.iter().any(|name| name.iter().any(is_mark)))
+    }
 
-/// Whether a header that is one short is pandas', which is indented, or R's, which has quotes.
-fn lacks_index_title(titles: &Row, body: &[&Row]) -> bool {
-    let indent = |row: &Row| row.text.len() - row.text.trim_ascii_start().len();
-    let is_quoted = |row: &&Row| row.text.starts_with(b"\"") && number(row.cell(0)).is_some();
-    indent(titles) > indent(body[0])
-        || body.iter().all(is_quoted) && Column::of(body, 0).is_unique()
-}
+    /// Whether each row has one cell more than the header.
+    fn is_wider_than(&self, titles: &Row) -> bool {
+        !self.body.is_empty() && self.body.iter().all(|row| row.len == titles.len + 1)
+    }
 
-/// Fails if a header, or a comment in its place, speaks against these `ends`.
-fn rule_out_titles(
-    page: &Page,
-    header: Option<&Row>,
-    is_titled: bool,
-    ends: [usize; 2],
-) -> Result<()> {
-    let comment = page
-        .remarks
-        .comments
-        .last()
-        .map(|&(line, text)| Row::new(&text[1..], line, page.separator).0);
-    let comment =
-        comment.filter(|comment| page.rows.first().is_some_and(|row| row.len == comment.len));
-    let Some(row) = header.or(comment.as_ref()) else { return Ok(()) };
-    let space = |end| memchr::memmem::find(row.cell(end), b"_ID(").map(|at| &row.cell(end)[at..]);
-    let mut others = (ends[0]..row.width()).filter(|&place| !is_property(row.cell(place)));
-    let (why, likelier) = match titles::find(&row.cells) {
-        _ if space(ends[0]) != space(ends[1]) => {
-            ("the ends have different ID spaces, so equal ids are different vertices", None)
+    /// Whether `top` can only be a header: no edge has an empty source, or lacks its row number.
+    pub(super) fn has_index_under(&self, top: &Row) -> bool {
+        self.index_columns(top) > 0 && !(self.is_wider_than(top) && top.has_number())
+    }
+
+    /// The columns at the left that number the rows, as pandas and R write them.
+    fn index_columns(&self, titles: &Row) -> usize {
+        let Some(first) = self.body.first() else { return 0 };
+        if self.is_wider_than(titles) {
+            // pandas indents a header that lacks the index's title, and R quotes the row numbers.
+            let indent = |row: &Row| row.text.len() - row.text.trim_ascii_start().len();
+            let is_quoted =
+                |row: &&Row| row.text.starts_with(b"\"") && number(row.cell(0)).is_some();
+            let is_by_r =
+                self.body.iter().all(is_quoted) && self.distinct(0).len() == self.body.len();
+            return usize::from(indent(titles) > indent(first) || is_by_r);
         }
-        Some(pair) if header.is_none() && pair.ends != ends => {
-            ("this comment names other columns than the first two", Some(pair.ends))
-        }
-        _ if header.is_some()
-            && !is_titled
-            && row.width() > 2
-            && ends.iter().any(|&end| is_property(row.cell(end))) =>
-        {
-            (
-                "one of the first two titles is not that of a vertex",
-                others.next().zip(others.next()).map(Into::into),
-            )
-        }
-        _ => return Ok(()),
-    };
-    Err(ambiguous(row.line, why).or_try(likelier.into_iter().chain([ends]).map(Flag::Columns)))
+        let is_untitled = |column| match titles.cell(column) {
+            // `index,next,weight` has its sources there.
+            title if title.eq_ignore_ascii_case(b"index") => {
+                self.share(column + 1, column + 2) || !self.share(column, column + 1)
+            }
+            title => title.is_empty() || title.starts_with(b"Unnamed: "),
+        };
+        (0..titles.width().saturating_sub(2))
+            .take_while(|&column| is_untitled(column) && !first.cell(column).is_empty())
+            .count()
+    }
 }

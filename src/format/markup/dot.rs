@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use logos::{Lexer, Logos};
 
+use super::dot_repeats::Repeats;
 use super::dot_tokens::Token;
 use super::{Aliases, MAX_DEPTH, Way, is_by_igraph};
 use crate::Graph;
@@ -65,12 +66,14 @@ impl Dot {
             two_way: budget.list(),
             products: HashSet::new(),
             compacted: 0,
+            repeats: Repeats::new(budget),
         };
         parser.advance()?;
         if parser.token.is_none() && self.at > 0 {
             return Ok(None);
         }
         parser.whole_graph()?;
+        parser.repeats.check(&parser.graph.interner)?;
         (self.at, self.line) = (self.at + parser.lexer.span().end, parser.line);
         let Parser { mut graph, two_way, aliases, line, is_directed, .. } = parser;
         let is_directed = is_directed || !graph.edges.is_empty();
@@ -112,9 +115,19 @@ struct Parser<'t> {
     /// The edges that go both ways, each once. The others are in `graph`.
     two_way: List<Edge>,
     /// The large products such as `{a b} -> {c d}` so far, so that a repeat costs no more than its text.
-    products: HashSet<(Vec<u32>, Vec<u32>, Way)>,
+    products: HashSet<(Vec<u32>, Vec<u32>, Way, Option<u32>)>,
     /// How many edges there were when repeats were last removed.
     compacted: usize,
+    repeats: Repeats,
+}
+
+/// What the attributes of a statement say about its edges.
+#[derive(Default)]
+struct Attributes {
+    /// From `dir`.
+    way: Option<Way>,
+    /// The id of its `key`.
+    key: Option<u32>,
 }
 
 impl Parser<'_> {
@@ -210,8 +223,9 @@ impl Parser<'_> {
 
     /// Leaves the closing brace as the current token, since what follows belongs to the next graph.
     fn whole_graph(&mut self) -> Result<()> {
-        self.take_if(self.is_keyword("strict"))?;
+        self.repeats.is_strict = self.take_if(self.is_keyword("strict"))?;
         self.is_directed = self.is_keyword("digraph");
+        self.repeats.is_directed = self.is_directed;
         self.way = if self.is_directed { Way::Forward } else { Way::Both };
         if !self.take_if(self.is_directed || self.is_keyword("graph"))? {
             return Err(self.unexpected("graph or digraph"));
@@ -228,7 +242,7 @@ impl Parser<'_> {
             }
             let is_for_edges = self.is_keyword("edge");
             if self.take_if(is_for_edges || self.is_keyword("graph") || self.is_keyword("node"))? {
-                if let Some(way) = self.attributes(None)?.filter(|_| is_for_edges) {
+                if let Some(way) = self.attributes(None)?.way.filter(|_| is_for_edges) {
                     (self.way, self.has_inner_default) = (way, self.has_inner_default || depth > 0);
                 }
             } else {
@@ -276,24 +290,24 @@ impl Parser<'_> {
             starts.push(start)?;
         }
         let end = self.mentioned.len();
-        let way =
-            self.attributes((end == first + 1).then(|| self.mentioned[first]))?.unwrap_or(self.way);
+        let Attributes { way, key } =
+            self.attributes((end == first + 1).then(|| self.mentioned[first]))?;
         let Some(&second) = starts.first() else { return Ok(()) };
         let mut tails = self.distinct(first..second)?;
         for (place, &start) in starts.iter().enumerate() {
             let heads = self.distinct(start..starts.get(place + 1).copied().unwrap_or(end))?;
-            self.join(&tails, &heads, way)?;
+            self.join(&tails, &heads, way.unwrap_or(self.way), key)?;
             tails = heads;
         }
         Ok(())
     }
 
     /// Adds an edge from each of `tails` to each of `heads`.
-    fn join(&mut self, tails: &[u32], heads: &[u32], way: Way) -> Result<()> {
+    fn join(&mut self, tails: &[u32], heads: &[u32], way: Way, key: Option<u32>) -> Result<()> {
         let count = tails.len().saturating_mul(heads.len());
         // Only a product has more edges than its text has names.
         let is_product = count > 4 * (tails.len() + heads.len());
-        if is_product && !self.products.insert((tails.to_vec(), heads.to_vec(), way)) {
+        if is_product && !self.products.insert((tails.to_vec(), heads.to_vec(), way, key)) {
             return Ok(());
         }
         if is_product && self.graph.edges.len() + self.two_way.len() > 2 * self.compacted {
@@ -301,6 +315,7 @@ impl Parser<'_> {
                 edges.sort_unstable();
                 edges.dedup();
             }
+            self.repeats.compact();
             self.compacted = self.graph.edges.len() + self.two_way.len();
         }
         let edges = if way == Way::Both { &mut self.two_way } else { &mut self.graph.edges };
@@ -311,7 +326,7 @@ impl Parser<'_> {
                 edges.push(if way == Way::Back { [head, tail] } else { [tail, head] })
             })?;
         }
-        Ok(())
+        self.repeats.add(tails, heads, way, key)
     }
 
     /// The nodes in a part of `mentioned`, each once.
@@ -372,18 +387,22 @@ impl Parser<'_> {
         Ok(is_reopened)
     }
 
-    /// Any lists of attributes, which belong to `node` if there is one. Returns what `dir` says.
-    fn attributes(&mut self, node: Option<u32>) -> Result<Option<Way>> {
-        let mut way = None;
+    /// Any lists of attributes, which belong to `node` if there is one.
+    fn attributes(&mut self, node: Option<u32>) -> Result<Attributes> {
+        let mut found = Attributes::default();
         while self.take_sign(b'[')? {
             while !self.take_sign(b']')? {
                 let line = self.line;
                 self.expect_name()?;
                 let (is_name, is_direction) = (*self.name == *b"name", *self.name == *b"dir");
+                let is_key = *self.name == *b"key";
                 self.expect_sign(b'=')?;
                 self.value()?;
+                if is_key && node.is_none() {
+                    found.key = Some(self.repeats.keys.id(&self.name, || line)?);
+                }
                 if is_direction {
-                    way = Some(match &*self.name {
+                    found.way = Some(match &*self.name {
                         b"" if !self.is_directed => Way::Both,
                         b"forward" | b"" => Way::Forward,
                         b"back" => Way::Back,
@@ -403,7 +422,7 @@ impl Parser<'_> {
                 _ = self.take_sign(b',')? || self.take_sign(b';')?;
             }
         }
-        Ok(way)
+        Ok(found)
     }
 
     /// Programs write weights such as `1e-05` without quotes, and no value makes an edge.

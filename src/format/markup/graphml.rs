@@ -63,7 +63,8 @@ enum Open {
     Root,
     /// With whether its edges are directed, if it says.
     Graph(Option<bool>),
-    Node(u32),
+    /// With its id, unless it is one of yEd's groups.
+    Node(Option<u32>),
     /// The name that igraph gives this node.
     Name(u32),
     /// An edge, which may hold a graph or yEd's arrowheads.
@@ -78,6 +79,8 @@ struct Document {
     /// The id and the line of each node, and of each end of an edge.
     nodes: List<[u32; 2]>,
     ends: List<[u32; 2]>,
+    /// The ids of yEd's groups, which are frames around nodes and no vertices.
+    groups: NamedGraph,
     has_graph: bool,
     is_by_igraph: bool,
     /// The key of igraph's names, and the text so far of the one that is open.
@@ -93,6 +96,7 @@ pub(crate) fn read(source: &mut Source) -> Result<Case> {
         open: Vec::new(),
         nodes: budget.list(),
         ends: budget.list(),
+        groups: NamedGraph::new(budget),
         has_graph: false,
         is_by_igraph: false,
         name_key: None,
@@ -157,7 +161,15 @@ impl Document {
         let unknown =
             || self.ends.par_iter().find_first(is_unknown).map(|&end| (end, "the id of a node"));
         let Some(([id, line], expected)) = repeated.or_else(unknown) else { return Ok(()) };
-        Err(malformed(u64::from(line), expected, quote(self.graph.interner.name(id))))
+        let (line, name) = (u64::from(line), self.graph.interner.name(id));
+        if self.groups.has(name.as_bytes()) {
+            let why = "which is a frame and no vertex; join the edge to a node, or ungroup";
+            return Err(unsupported(
+                line,
+                format!("an edge ends at the group {}, {why}", quote(name)),
+            ));
+        }
+        Err(malformed(line, expected, quote(name)))
     }
 
     fn take(&mut self, event: &Event, line: u64) -> Result<()> {
@@ -226,7 +238,7 @@ impl Document {
             (None, "gexf") => {
                 return Err(unsupported(
                     line,
-                    "this is GEXF, which is not read; save it as GraphML",
+                    "this is GEXF, which is not read; export it from Gephi as GraphML, or convert it with networkx's read_gexf and write_graphml",
                 ));
             }
             (None, name) => {
@@ -251,10 +263,14 @@ impl Document {
                 self.has_graph = true;
                 Open::Graph(choice("edgedefault", &[("directed", true), ("undirected", false)])?)
             }
+            (Some(Open::Graph(_)), "node") if optional("yfiles.foldertype")?.is_some() => {
+                self.groups.id(required("id")?.as_bytes(), line)?;
+                Open::Node(None)
+            }
             (Some(Open::Graph(_)), "node") => {
                 let id = self.graph.declare(required("id")?.as_bytes(), line)?;
                 self.nodes.push([id, short_line])?;
-                Open::Node(id)
+                Open::Node(Some(id))
             }
             (Some(Open::Graph(default)), "edge") => {
                 let own = choice(
@@ -289,7 +305,7 @@ impl Document {
             (Some(Open::Graph(_)), name @ ("hyperedge" | "locator")) => {
                 return Err(unsupported(line, format!("GraphML's <{name}> is not read")));
             }
-            (Some(Open::Node(node)), "data")
+            (Some(Open::Node(Some(node))), "data")
                 if self.name_key.is_some()
                     && optional("key")?.as_deref() == self.name_key.as_deref() =>
             {

@@ -1,6 +1,7 @@
 //! GraphML and DOT.
 
 pub(super) mod dot;
+mod dot_repeats;
 mod dot_tokens;
 pub(super) mod graphml;
 
@@ -18,7 +19,7 @@ const MAX_DEPTH: usize = 64;
 const EXACT: Option<Spelling> = Some(Spelling::Exact);
 
 /// The ways that an edge goes between its first end and its second.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Way {
     Forward,
     Back,

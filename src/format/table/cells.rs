@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use super::csv;
+
 /// Without its quotes.
 pub(crate) type Cell<'a> = Cow<'a, [u8]>;
 
@@ -60,7 +62,7 @@ pub(crate) struct Cells<'a> {
     rest: Option<&'a [u8]>,
     separator: Separator,
     is_first: bool,
-    /// Whether brackets, and quotes between spaces, keep a name together.
+    /// Whether quotes and brackets between spaces keep a name together.
     has_groups: bool,
     /// The first flaw so far. After one, quotes and brackets between spaces are plain characters.
     pub(crate) flaw: Option<Flaw>,
@@ -82,9 +84,9 @@ impl<'a> Cells<'a> {
         }
     }
 
-    /// Brackets are plain characters, and so are quotes between spaces.
-    pub(super) fn literal(row: &'a [u8], separator: Separator) -> Self {
-        Self { has_groups: false, ..Self::new(row, separator) }
+    /// The words of a row, with quotes and brackets as plain characters.
+    pub(super) fn literal(row: &'a [u8]) -> Self {
+        Self { has_groups: false, ..Self::new(row, Separator::Spaces) }
     }
 
     fn groups(&self) -> bool {
@@ -99,7 +101,7 @@ impl<'a> Cells<'a> {
     #[inline(always)]
     fn word(&mut self, rest: &'a [u8]) -> Option<Cell<'a>> {
         let rest = rest.trim_ascii_start();
-        let (length, has_bracket) = plain_length(rest, |byte| byte.is_ascii_whitespace());
+        let (length, has_bracket) = word_length(rest);
         let word = &rest[..length];
         match word {
             [] => return None,
@@ -108,7 +110,7 @@ impl<'a> Cells<'a> {
                 self.has_attributes = true;
                 return None;
             }
-            [quote @ (b'"' | b'\''), ..] if self.groups() => match quoted(rest, *quote, true) {
+            [quote @ (b'"' | b'\''), ..] if self.groups() => match quoted(rest, *quote) {
                 Some((text, after)) if after.first().is_none_or(u8::is_ascii_whitespace) => {
                     (self.rest, self.was_quoted) = (Some(after), true);
                     return Some(text);
@@ -137,30 +139,19 @@ impl<'a> Cells<'a> {
         let spaces =
             rest.iter().take_while(|&&byte| byte != delimiter && byte.is_ascii_whitespace());
         let rest = &rest[spaces.count()..];
-        let (in_quotes, rest) = match rest {
-            [b'"', inner @ ..] => match quoted(rest, b'"', false) {
-                Some((text, after)) => (Some(text), after),
-                None => {
-                    self.flaw = Some(Flaw::OpenQuote);
-                    return inner.into();
-                }
-            },
-            _ => (None, rest),
+        // Numbers need no parser, and networkx writes tuples and attributes without quotes.
+        let length = match rest.first() {
+            Some(&first) if is_opening(first) => grouped_length(rest, |byte| byte == delimiter),
+            _ => number_length(rest, delimiter),
         };
-        let (mut length, has_bracket) = plain_length(rest, |byte| byte == delimiter);
-        if has_bracket && in_quotes.is_none() && self.groups() {
-            length = grouped_length(rest, |byte| byte == delimiter).unwrap_or(length);
+        if let Some(length) = length {
+            self.rest = rest.get(length + 1..);
+            return rest[..length].trim_ascii_end().into();
         }
-        (self.rest, self.was_quoted) = (rest.get(length + 1..), in_quotes.is_some());
-        match (in_quotes, rest[..length].trim_ascii_end()) {
-            (None, plain) => plain.into(),
-            (Some(text), []) if text.trim_ascii().is_empty() => Cow::default(),
-            (Some(text), []) => text,
-            (Some(text), after) => {
-                self.flaw = self.flaw.or(Some(Flaw::TextAfterQuote));
-                [&text, after].concat().into()
-            }
-        }
+        let field = csv::first_field(rest, delimiter);
+        (self.rest, self.was_quoted) = (field.rest, rest[0] == b'"');
+        self.flaw = field.flaw.filter(|&flaw| flaw == Flaw::OpenQuote).or(self.flaw).or(field.flaw);
+        field.text
     }
 }
 
@@ -185,12 +176,20 @@ pub(crate) fn is_opening(byte: u8) -> bool {
     matches!(byte, b'(' | b'[' | b'{')
 }
 
-/// The length of `text` up to the first end, and whether a bracket opens in it before its last byte.
+/// The length of the first cell of `text`, if it is a number or empty.
 #[inline(always)]
-fn plain_length(text: &[u8], is_end: impl Fn(u8) -> bool) -> (usize, bool) {
+fn number_length(text: &[u8], delimiter: u8) -> Option<usize> {
+    let is_numeric = |byte| byte != delimiter && matches!(byte, b'+'..=b'9' | b'e');
+    let length = text.iter().take_while(|&&byte| is_numeric(byte)).count();
+    text.get(length).is_none_or(|&next| next == delimiter).then_some(length)
+}
+
+/// The length of the first word of `text`, and whether a bracket opens in it before its last byte.
+#[inline(always)]
+fn word_length(text: &[u8]) -> (usize, bool) {
     let (mut length, mut has_bracket, mut is_open) = (0, false, false);
     while let Some(&byte) = text.get(length)
-        && !is_end(byte)
+        && !byte.is_ascii_whitespace()
     {
         (length, has_bracket, is_open) = (length + 1, has_bracket | is_open, is_opening(byte));
     }
@@ -213,12 +212,12 @@ pub(crate) fn grouped_length(text: &[u8], is_end: impl Fn(u8) -> bool) -> Option
 }
 
 /// What stands between the `quote` that begins `text` and its partner, and what follows. A quote
-/// inside is doubled, or with `has_escapes` may stand behind a backslash, as R writes it.
-fn quoted(text: &[u8], quote: u8, has_escapes: bool) -> Option<(Cow<'_, [u8]>, &[u8])> {
+/// inside is doubled, or stands behind a backslash, as R writes it.
+fn quoted(text: &[u8], quote: u8) -> Option<(Cow<'_, [u8]>, &[u8])> {
     let (mut before, mut rest) = (Vec::new(), &text[1..]);
     loop {
         let (part, after) = rest.split_at(memchr::memchr(quote, rest)?);
-        match (part.strip_suffix(b"\\").filter(|_| has_escapes), after.get(1) == Some(&quote)) {
+        match (part.strip_suffix(b"\\"), after.get(1) == Some(&quote)) {
             (Some(part), _) => {
                 (_, rest) = (before.extend(part.iter().chain([&quote])), &after[1..])
             }
@@ -239,7 +238,7 @@ mod tests {
         let mut rng = Rng::new(1);
         for _ in 0..20_000 {
             let row: Vec<u8> = (0..1 + rng.below(12)).map(|_| rng.pick(b"ab,,\"\"\\'")).collect();
-            let mut parser = csv::ReaderBuilder::new().has_headers(false).from_reader(&row[..]);
+            let mut parser = ::csv::ReaderBuilder::new().has_headers(false).from_reader(&row[..]);
             let expected = parser.byte_records().next().unwrap().unwrap();
             let mut cells = Cells::new(&row, Separator::Byte(b','));
             let found: Vec<_> = cells.by_ref().collect();

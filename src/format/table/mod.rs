@@ -1,16 +1,19 @@
 //! Edge lists and CSV: tables with an edge in each row. The rows are parsed in parallel, in `piece`s.
 
 pub(super) mod cells;
+mod comments;
+mod csv;
 mod layout;
 mod piece;
 mod plain;
 
+pub(super) use comments::Comments;
 pub(super) use layout::{Layout, Ways};
 pub(super) use piece::missing_value;
 use piece::{Piece, Stop};
 use rayon::prelude::*;
 
-use super::error::{END_OF_INPUT, ReadError, Result, malformed};
+use super::error::{END_OF_INPUT, END_OF_LINE, ReadError, Result, malformed};
 use super::named::NamedGraph;
 use super::source::Source;
 use crate::graph::Edge;
@@ -24,13 +27,17 @@ pub(super) struct Rows {
     pub(super) graph: NamedGraph,
     /// The reverse edges that a column of ways asks for.
     pub(super) two_way: List<Edge>,
-    /// A few comments with no space after their mark, which may be rows, each with its line.
-    pub(super) comments: Vec<(u64, Vec<u8>)>,
+    /// The comments among the rows.
+    pub(super) comments: Comments,
 }
 
 impl Rows {
     pub(super) fn new(budget: &Budget) -> Self {
-        Self { graph: NamedGraph::new(budget), two_way: budget.list(), comments: Vec::new() }
+        Self {
+            graph: NamedGraph::new(budget),
+            two_way: budget.list(),
+            comments: Comments::new(budget),
+        }
     }
 
     pub(super) fn read(&mut self, source: &mut Source, layout: &Layout) -> Result<()> {
@@ -56,11 +63,14 @@ impl Rows {
         Ok(())
     }
 
-    pub(super) fn keep_comment(&mut self, text: &[u8], line: impl FnOnce() -> u64) {
-        const MOST_LINES: usize = 100;
-        const MOST_BYTES: usize = 1 << 12;
-        if self.comments.len() < MOST_LINES {
-            self.comments.push((line(), text[..text.len().min(MOST_BYTES)].to_vec()));
+    /// Adds a line that was taken for a comment, and has turned out to be a row.
+    pub(super) fn add_row(&mut self, row: &[u8], line: u64, layout: &Layout) -> Result<()> {
+        let mut piece = Piece::new(self.two_way.budget());
+        piece.stop =
+            piece.add_row(row, 0, layout, &self.graph.interner).err().map(|stop| (0, stop));
+        match self.take(&mut piece, row, |_| line)? {
+            Some(_) => Err(malformed(line, "a closing quote", END_OF_LINE)),
+            None => Ok(()),
         }
     }
 
@@ -104,8 +114,14 @@ impl Rows {
     ) -> Result<Option<usize>> {
         let ids = piece.edges.as_flattened_mut();
         piece.lookups.add_new(&mut self.graph.interner, ids, &line_at)?;
-        if let Some(row) = piece.comment.take() {
-            self.keep_comment(&text[row.clone()], || line_at(row.start));
+        if let Some(first) = piece.comments.first() {
+            let (mut line, mut counted) = (line_at(first.start), first.start);
+            for comment in piece.comments.iter() {
+                line += memchr::memchr_iter(b'\n', &text[counted..comment.start]).count() as u64;
+                counted = comment.start;
+                self.comments.push(line, &text[comment.clone()])?;
+            }
+            piece.comments.clear();
         }
         self.graph.edges.extend_from_slice(&piece.edges)?;
         for [from, to] in piece.two_way.iter().map(|&place| piece.edges[place as usize]) {

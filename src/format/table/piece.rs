@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::cells::{Cell, Cells, Flaw, Separator, is_missing, is_opening, is_skipped};
+use super::cells::{Cell, Cells, Flaw, Separator, is_missing, is_skipped};
 use super::plain::{plain_names, plain_pair, plain_width};
 use super::{Layout, Ways};
 use crate::format::error::{Flag, ReadError, ambiguous, malformed, quote};
@@ -35,8 +35,8 @@ pub(super) struct Piece {
     pub(super) lookups: Lookups,
     /// The edges that stand for both directions.
     pub(super) two_way: List<u32>,
-    /// The first comment that may be a row.
-    pub(super) comment: Option<Range<usize>>,
+    /// Where the comments stand in the text.
+    pub(super) comments: List<Range<usize>>,
     /// Where the row begins at which the piece ended early, and why.
     pub(super) stop: Option<(usize, Stop)>,
 }
@@ -47,7 +47,7 @@ impl Piece {
             edges: budget.list(),
             lookups: Lookups::new(budget),
             two_way: budget.list(),
-            comment: None,
+            comments: budget.list(),
             stop: None,
         }
     }
@@ -100,7 +100,7 @@ impl Piece {
         Ok(self.edges.push([from, self.lookups.id(to, first + 1, at, known)?])?)
     }
 
-    /// Takes one row, which begins at `at`.
+    /// Takes one line, which begins at `at`.
     pub(super) fn add(
         &mut self,
         row: &[u8],
@@ -108,14 +108,30 @@ impl Piece {
         layout: &Layout,
         known: &Interner,
     ) -> Result<(), Stop> {
-        if is_skipped(row, layout.separator) {
-            let is_tight = matches!(row.trim_ascii(), [_] | [_, b'!'..=u8::MAX, ..]);
-            self.comment = self.comment.take().or(is_tight.then_some(at..at + row.len()));
-            return Ok(());
+        if !is_skipped(row, layout.separator) {
+            self.add_row(row, at, layout, known)?;
+        } else if !row.trim_ascii().is_empty() {
+            self.comments.push(at..at + row.len())?;
         }
+        Ok(())
+    }
+
+    /// As `add`, also for a row that begins like a comment.
+    #[inline]
+    pub(super) fn add_row(
+        &mut self,
+        row: &[u8],
+        at: usize,
+        layout: &Layout,
+        known: &Interner,
+    ) -> Result<(), Stop> {
         let mut parts = Parts::of(Cells::new(row, layout.separator), layout);
-        if parts.len < 2 || layout.separator != Separator::Spaces && parts.len < layout.most_cells {
-            parts = parts.or_literal(row, layout)?;
+        if parts.len < 2 && layout.separator == Separator::Spaces {
+            // Quotes or brackets in two names may have paired up by chance, as in `'em goin'`.
+            parts = Parts::of(Cells::literal(row), layout);
+            if parts.len >= 2 && layout.is_strict {
+                return Err(odd_quotes("two names, not one in quotes or brackets", row));
+            }
         }
         let Parts { ends, way, len, width, flaw, has_flawed_name, missing } = parts;
         match (layout.separator, flaw) {
@@ -183,24 +199,6 @@ impl<'a> Parts<'a> {
         }
         Self { flaw: cells.flaw, ..parts }
     }
-
-    /// For a row that is too short. Brackets in different cells may have paired up by chance, as in
-    /// `a (old,b,see b)`. Then it has the right length when they are plain characters.
-    #[cold]
-    fn or_literal(self, row: &'a [u8], layout: &Layout) -> Result<Self, Stop> {
-        let literal = Self::of(Cells::literal(row, layout.separator), layout);
-        let is_better = match layout.separator {
-            Separator::Spaces if literal.len >= 2 && layout.is_strict => {
-                return Err(odd_quotes("two names, not one in quotes or brackets", row));
-            }
-            Separator::Spaces => true,
-            Separator::Byte(_) => {
-                literal.len == layout.most_cells
-                    && !self.ends.iter().any(|end| end.first().copied().is_some_and(is_opening))
-            }
-        };
-        Ok(if is_better { literal } else { self })
-    }
 }
 
 fn odd_quotes(wanted: &str, row: &[u8]) -> Stop {
@@ -251,10 +249,9 @@ fn misshapen(row: &[u8], ends: &[Cell; 2], len: usize, layout: &Layout) -> Stop 
             format!("at most {} cells (quote names that hold the separator)", layout.most_cells)
         }
     };
-    let formats = [Format::Contest, Format::Metis, Format::Matrix, Format::Adjlist];
     let error = malformed(0, wanted, format!("the row {}", quote(row.trim_ascii())));
-    let error = error.or_try(formats.into_iter().filter(|_| layout.titles.is_none()));
-    Stop::Error(error.or_try([Flag::Header(true), Flag::Columns(layout.ends)]))
+    let has_its_ends = layout.least_cells > 0 && ends.iter().all(|end| !end.is_empty());
+    Stop::Error(error.or_try(has_its_ends.then_some(Flag::Columns(layout.ends))))
 }
 
 #[cfg(test)]

@@ -112,7 +112,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let (control, log) = (args.timeout.start()?, Log::default());
     let control = if args.verbose { log.listen_to(control) } else { control };
     let memory = args.resources.start()?;
-    let open = |path| Queries::open(path, args.graph.input.file.as_deref(), &memory);
+    let open = |path| Queries::open(path, &args.graph.input, &memory);
     let queries = args.queries.as_deref().map(open).transpose()?;
     let mut input = Input::open(&args.graph, memory, control)?;
     input.options = input.options.engine(args.engine.unwrap_or_default());

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::Write;
 use std::path::Path;
 
-use pursuit::format::{self, QueryStream, quote};
+use pursuit::format::{self, QueryStream, ReadOptions, quote};
 use pursuit::memory::Reservation;
 use pursuit::{Outcome, Position, Verdict};
 use serde::Serialize;
@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::asker::Asker;
 use super::verdict;
 use crate::console::{self, outcome_key, quoted};
-use crate::input::{self, read_failure};
+use crate::input::{self, InputArgs, read_failure};
 use crate::json::json_line;
 use crate::pipe;
 use crate::shared::{Failure, Memory, Result};
@@ -25,8 +25,8 @@ pub(super) enum Queries {
         format::Queries,
         #[expect(dead_code, reason = "it is held for its drop")] Reservation,
     ),
-    /// Each line is answered as it comes. This is the memory limit.
-    Stdin(u64),
+    /// Each line is answered as it comes, and read under these options.
+    Stdin(ReadOptions),
 }
 
 #[derive(Serialize)]
@@ -41,17 +41,18 @@ struct Answer<'a> {
 }
 
 impl Queries {
-    pub(super) fn open(path: &Path, graph: Option<&Path>, memory: &Memory) -> Result<Self> {
+    pub(super) fn open(path: &Path, graph: &InputArgs, memory: &Memory) -> Result<Self> {
+        let options = ReadOptions::new().encoding(graph.encoding).memory_limit(memory.bytes);
         if input::is_stdin(Some(path)) {
             let both = "the graph and --queries cannot both come from standard input";
-            return if input::is_stdin(graph) {
+            return if input::is_stdin(graph.file.as_deref()) {
                 Err(Failure::Input(both.to_owned()))
             } else {
-                Ok(Self::Stdin(memory.bytes))
+                Ok(Self::Stdin(options))
             };
         }
         let (name, file) = input::open(Some(path), "queries")?;
-        let read = format::Queries::read(file, Some(memory.bytes))
+        let read = format::Queries::read_with(file, &options)
             .map_err(|error| read_failure(&name, error))?;
         let held = memory.limit.reserve(read.memory())?;
         Ok(Self::File(name, read, held))
@@ -86,17 +87,17 @@ impl Queries {
                 (outcome == Outcome::Bob, setup.stated.map(|_| outcome_key(outcome)));
             json_line(out, &Answer { case, bob, alice, bob_wins, outcome, method: method.name() })
         };
-        let limit = match self {
+        let options = match self {
             Self::File(_, queries, _) => {
                 return queries.starts(names).flatten().try_for_each(|start| answer(start, out));
             }
-            Self::Stdin(limit) => *limit,
+            Self::Stdin(options) => options,
         };
         let unread = |error| read_failure("standard input", error);
         let stdin = pipe::stdin(pipe::NO_PAUSE)
             .map_err(|error| Failure::Input(format!("standard input: {error}")))?;
         console::end_task();
-        for starts in QueryStream::new(stdin, names, Some(limit)).map_err(unread)? {
+        for starts in QueryStream::new_with(stdin, names, options).map_err(unread)? {
             console::set_task("answering queries");
             starts.map_err(unread)?.into_iter().try_for_each(|start| answer(start, out))?;
             console::end_task();
