@@ -47,6 +47,26 @@ pub(crate) fn prefer_huge_pages<T>(items: &mut Vec<T>) {
 #[cfg(not(target_os = "linux"))]
 pub(crate) fn prefer_huge_pages<T>(_: &mut Vec<T>) {}
 
+/// Has the allocator return each large block to the system when it is freed, from now on. glibc
+/// otherwise learns to keep up to 64 MiB for each thread, which not even a trim releases.
+pub(crate) fn stop_keeping_freed_blocks() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        use std::ffi::c_int;
+        const M_TRIM_THRESHOLD: c_int = -1;
+        const M_MMAP_THRESHOLD: c_int = -3;
+        /// The value with which glibc begins.
+        const LARGE_BLOCK: c_int = 128 << 10;
+        // SAFETY: this is glibc's signature. These settings only choose where later blocks come from.
+        unsafe extern "C" {
+            safe fn mallopt(setting: c_int, value: c_int) -> c_int;
+        }
+        mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK);
+        mallopt(M_TRIM_THRESHOLD, LARGE_BLOCK);
+    }
+    release_freed_pages();
+}
+
 /// Has the allocator return the pages of freed memory to the system. Those of many small
 /// allocations stay resident otherwise, and count against a limit on the process.
 pub(crate) fn release_freed_pages() {

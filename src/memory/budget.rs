@@ -1,14 +1,14 @@
 //! What one job may use, shared by its threads: a ledger of bytes, and the control of its call.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, Once, OnceLock, PoisonError, RwLock};
 use std::time::Instant;
 
 use super::SharedLimit;
 use crate::Method;
 use crate::control::{Attempt, Control, Progress, Subject};
 use crate::error::{Error, Result};
-use crate::machine::release_freed_pages;
+use crate::machine::{release_freed_pages, stop_keeping_freed_blocks};
 
 /// A job without a limit uses this much before it asks the system, which a tiny job cannot afford.
 const UNASKED_BYTES: u64 = 8 << 20;
@@ -21,6 +21,10 @@ const TIMED_BYTES: u64 = 1 << 20;
 
 /// The process is measured whenever one part in this many of its limit has been charged.
 const MEASURES_A_LIMIT: u64 = 64;
+
+/// From one part in this many of its limit, a process keeps no freed blocks. Measuring would miss
+/// them, since pages that are charged and not yet touched hide as many that are freed and resident.
+const THRIFTY_SHARE: u64 = 16;
 
 /// What another thread may add after a measurement, by touching pages that were charged before it.
 const DRIFT_A_THREAD: u64 = 192 << 10;
@@ -50,6 +54,8 @@ struct Ledger {
 #[derive(Debug, Default)]
 struct Unaccounted {
     bytes: AtomicU64,
+    /// What was resident before anything was charged. `bytes` is never less.
+    at_start: u64,
     /// The bytes charged since that was measured.
     churn: AtomicU64,
 }
@@ -59,7 +65,7 @@ impl Unaccounted {
         self.churn.store(0, Relaxed);
         let drift = (rayon::current_num_threads() as u64 - 1) * DRIFT_A_THREAD;
         let resident = super::system::resident().map_or(0, |bytes| bytes + drift);
-        self.bytes.store(resident.saturating_sub(used.load(Relaxed)), Relaxed);
+        self.bytes.store(resident.saturating_sub(used.load(Relaxed)).max(self.at_start), Relaxed);
     }
 }
 
@@ -88,7 +94,10 @@ impl Budget {
     pub(super) fn for_process(limit: u64) -> Self {
         Self(Arc::new(Ledger {
             limit: limit.into(),
-            unaccounted: Some(Unaccounted::default()),
+            unaccounted: Some(Unaccounted {
+                at_start: super::system::resident().unwrap_or(0),
+                ..Unaccounted::default()
+            }),
             ..Ledger::default()
         }))
     }
@@ -204,6 +213,10 @@ impl Budget {
     fn take_own(&self, bytes: u64) -> Result<()> {
         let Ledger { used, peak, limit, unaccounted, .. } = &*self.0;
         if let Some((unaccounted, limit)) = unaccounted.as_ref().zip(limit.get()) {
+            static IS_THRIFTY: Once = Once::new();
+            if used.load(Relaxed).saturating_add(bytes) > limit / THRIFTY_SHARE {
+                IS_THRIFTY.call_once(stop_keeping_freed_blocks);
+            }
             let churn = unaccounted.churn.fetch_add(bytes, Relaxed).saturating_add(bytes);
             if churn >= limit / MEASURES_A_LIMIT {
                 unaccounted.measure(used);

@@ -64,8 +64,8 @@ fn explain_needs_no_table_for_an_escape_or_a_short_game() {
     };
     let escape = explain("--bob 30000 --alice 30002", &lollipop());
     assert_eq!([&escape["winner"], &escape["ending"]], ["bob", "repeats"]);
-    let star: String = (1..40_000).map(|leaf| format!("hub {leaf}\n")).collect();
-    assert_eq!(explain("--undirected --bob hub --alice 7", &star)["plies"], 3);
+    let star: String = (1..40_000).map(|leaf| format!("hub v{leaf}\n")).collect();
+    assert_eq!(explain("--undirected --bob hub --alice v7", &star)["plies"], 3);
 }
 
 #[test]
