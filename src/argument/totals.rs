@@ -78,13 +78,6 @@ impl Arguments {
         if graph.vertex_count() <= self.limits.cheap_table(graph) {
             return Ok(Hint::Nothing);
         }
-        // In one class of twins he loses on his turn, and on hers if she can move.
-        if graph.vertices().all(|vertex| graph.forward.degree(vertex.0) > 0)
-            && !self.facts.is_undirected()?
-            && self.facts.twins()?.steps.len() + 1 == graph.vertex_count()
-        {
-            return Ok(Hint::AllLost);
-        }
         if graph.converging_pairs() < self.limits.hub_tests.saturating_mul(graph.size()) {
             return Ok(Hint::Nothing);
         }

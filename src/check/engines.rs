@@ -161,7 +161,6 @@ pub(crate) fn random_tuning(rng: &mut Rng) -> Tuning {
         column_fill: rng.pick(&[0, 2, usual.column_fill, u64::MAX]),
         strips_a_band: rng.pick(&[0, usual.strips_a_band, 40]),
         direct_rows: rng.pick(&[0, usual.direct_rows]),
-        run_ahead: rng.pick(&[0, 2, usual.run_ahead]),
         stops_early: rng.chance(0.5),
         list_steps: rng.pick(&[0, 0, 0, 1, usual.list_steps, u64::MAX]),
         pairs_an_edge: rng.pick(&[0, 0, usual.pairs_an_edge]),
@@ -169,9 +168,7 @@ pub(crate) fn random_tuning(rng: &mut Rng) -> Tuning {
         thin_component: rng.pick(&[0, 0, 8, usual.thin_component]),
         column_steps: rng.pick(&[0, usual.column_steps, u64::MAX]),
         long_scans: rng.pick(&[1, usual.long_scans, u64::MAX]),
-        witnesses_from: rng.pick(&[0, usual.witnesses_from]),
         prefetch_from: rng.pick(&[0, usual.prefetch_from]),
-        hub: rng.pick(&[0, 1, 2, usual.hub]),
         back_end: rng.pick(&back_ends),
         small_graph: rng.pick(&[0, 0, 0, usual.small_graph]),
     }

@@ -24,7 +24,6 @@ pub(crate) enum Hint {
     Nothing,
     /// Vertices on which Bob, to move, loses only by being caught there.
     NeverTrapped(VertexSet),
-    AllLost,
 }
 
 impl Winners {
@@ -55,7 +54,6 @@ impl Winners {
             Hint::NeverTrapped(safe) => {
                 Some(sweep::winners(graph, heights, Some(&safe), job, None)?)
             }
-            Hint::AllLost => None,
         };
         Ok(match table.filter(|table| !table.is_all_lost()) {
             Some(table) => Self::Levels(graph.clone(), table.into()),

@@ -4,14 +4,12 @@ use std::ops::Range;
 
 use super::Tuning;
 use super::groups::Groups;
-use super::hubs::Hubs;
 use super::numbering::Numbering;
 use super::storage::{Band, Layout, Outlast, Partition};
-use super::witness::{Packed, witnesses};
 use crate::engine::Job;
 use crate::error::Result;
 use crate::graph::{Csr, Heights};
-use crate::memory::{Budget, List};
+use crate::memory::Budget;
 use crate::{Graph, Vertex};
 
 pub(crate) struct Board<'a> {
@@ -22,10 +20,7 @@ pub(crate) struct Board<'a> {
     pub(super) layout: Layout,
     /// A shard is the bands of one task.
     pub(super) shards: Partition,
-    /// One for each entry of `threatened`, or none at all.
-    pub(super) witnesses: List<Packed>,
     pub(super) groups: Groups<'a>,
-    pub(super) hubs: Hubs,
     /// The weight of new states that pays for a tile step, which may scan every long list whole.
     pub(super) long_weight: u64,
     /// The most arrivals that are not worth tasks.
@@ -49,20 +44,13 @@ impl<'a> Board<'a> {
             (graph.vertex_count(), Partition::new(graph.vertex_count(), tuning.block));
         let outlast =
             Outlast::new(vertices, heights, |vertex| numbering.inner(Vertex(vertex)), &budget)?;
-        let witnesses = if vertices >= tuning.witnesses_from && outlast.endless_count() > 0 {
-            witnesses(&graph.forward, threatened, &outlast, &budget)?
-        } else {
-            budget.list()
-        };
         let long_weight = tuning.long_weight(&graph.forward);
         Ok(Self {
             graph: graph.clone(),
             threatened,
             numbering,
-            hubs: Hubs::new(&graph.forward, threatened, &outlast, &tuning, &budget)?,
             layout: Layout { bands: Partition::new(vertices, tuning.band), blocks, outlast },
             shards: Partition::new(vertices, tuning.shard(vertices)),
-            witnesses,
             groups: Groups::new(vertices, [&*graph.forward, threatened], tuning, &budget)?,
             serial_arrivals: tuning.serial_arrivals(graph).max(long_weight),
             long_weight,

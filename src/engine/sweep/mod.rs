@@ -18,7 +18,6 @@
 mod board;
 pub(super) mod columns;
 mod groups;
-mod hubs;
 pub(crate) mod lists;
 mod moves;
 mod numbering;
@@ -27,7 +26,6 @@ mod step;
 mod storage;
 mod table;
 mod tuning;
-mod witness;
 
 use std::ops::ControlFlow;
 
@@ -45,7 +43,7 @@ use crate::error::Result;
 use crate::graph::Heights;
 
 /// Sees the states with Bob to move as the sweep finds them lost, in the sweep's numbering. Without
-/// one, the sweep may run ahead or stop early.
+/// one, the sweep may stop early.
 pub(crate) trait Observer {
     /// Called before level 0.
     fn begin(&mut self, _board: &Board) -> Result<()> {
@@ -124,18 +122,5 @@ mod tests {
         let table = sweep_of(201, clique().chain([(0, 200)]));
         assert!(!table.is_all_lost());
         assert_eq!(table.count(Player::Alice), 200 * 201 + 1);
-    }
-
-    /// The haven is empty here. Testing all predecessors of the hub against every Alice vertex
-    /// would take tiles, which is how the slow way shows without a clock.
-    #[test]
-    fn a_hub_in_a_small_game_takes_no_tile() {
-        let n = 40_000;
-        let rim = (2..n).flat_map(|from| [(from, 0), (from, (from - 1) % (n - 2) + 2)]);
-        let table = sweep_of(n, rim.chain([(0, 0), (0, 1), (1, 0), (1, 1)]));
-        assert_eq!(table.counts, [159_996; 2]);
-        let hub = table.layout.blocks.of(table.numbering.inner(crate::Vertex(0)));
-        let tiled = table.bands.iter().filter(|band| band.tile(hub).is_some()).count();
-        assert!(tiled < table.bands.len() / 10, "{tiled}");
     }
 }

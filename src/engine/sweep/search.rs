@@ -25,8 +25,7 @@ pub(super) fn sweep<const RING: usize>(
     for band in 0..partition.count() {
         bands.push(Band::new(partition.first(band), &board.budget)?)?;
     }
-    let is_unwatched = observer.is_none();
-    let mut scheduler = Scheduler::new(board, board.tuning.stops_early && is_unwatched)?;
+    let mut scheduler = Scheduler::new(board, board.tuning.stops_early && observer.is_none())?;
     let mut strip_step = StripStep::new(board)?;
     let mut frontiers = (0..RING).map(|_| Frontier::new(board)).collect::<Result<Vec<_>>>()?;
     let mut slots = frontiers.iter_mut();
@@ -52,12 +51,11 @@ pub(super) fn sweep<const RING: usize>(
         if frontier.needs_tasks() && scheduler.parallel_level(board, &mut bands, frontier, next)? {
             return Ok((board.budget.list(), [(board.vertices() as u64).pow(2); 2]));
         }
-        let skipped =
-            strip_step.run(board, &mut bands, frontier.strips(board), is_unwatched, next)?;
+        strip_step.run(board, &mut bands, frontier.strips(board), next)?;
         frontier.clear(board);
 
-        (level, total) = (level + 1 + skipped, total.saturating_add(skipped));
-        trapped += skipped + next.load(board).states;
+        level += 1;
+        trapped += next.load(board).states;
         flow = show(level, next)?;
         if total >= next_report {
             next_report = total.saturating_add(REPORT_EVERY);

@@ -97,14 +97,8 @@ pub(super) const LEAST_WEIGHT: u64 = 2;
 /// A block counts as filled when this many sampled states fall in it.
 pub(super) const FILL_HITS: usize = 8;
 
-/// Listing a line costs about this many probes, and a key of the hash set a quarter of one.
-pub(super) const LINE_COST: usize = 64;
-
 /// States for each bucket at which the set is full. More would overflow too many buckets.
 pub(super) const BUCKET_LOAD: usize = 13;
-
-/// Vertices or edges in one task.
-pub(super) const WITNESS_TASK: usize = 1 << 14;
 
 /// Arrivals between two reports of progress.
 pub(super) const REPORT_EVERY: u64 = 1 << 16;
@@ -149,8 +143,6 @@ pub(crate) struct Tuning {
     /// Up to this many vertices, each thread can afford 16 bytes for each of them in the tile step.
     /// Gains 1.15 (copwin).
     pub(crate) direct_rows: usize,
-    /// How many levels of one state each are taken at a time. Gains 1.7 (clock).
-    pub(crate) run_ahead: u64,
     /// Whether to stop once a lost column shows that every state is lost. Gains 4.4 (king).
     pub(crate) stops_early: bool,
     /// The steps that the lists may always take, for each edge, and five times for each vertex. Ordering a graph for the
@@ -167,14 +159,9 @@ pub(crate) struct Tuning {
     /// A step on tiles may scan this many edges of long lists for each step of the plain search.
     /// This gains nothing on the graphs tried: it is what bounds the work on all others.
     pub(crate) long_scans: u64,
-    /// From this many vertices, witnesses pay for the pass that finds them. Gains 5.4 (random, 10⁶, without the lists).
-    pub(crate) witnesses_from: usize,
     /// From this many vertices the graph is out of the cache, and the sweep prefetches.
     /// Gains 2.6 (random, 10⁶, without the lists).
     pub(crate) prefetch_from: usize,
-    /// A hub has this many times the mean number of predecessors.
-    /// Going round hubs gains 3.2 (a cycle with one, 40,000).
-    pub(crate) hub: usize,
     /// The words that a task of the team engine writes: enough to outweigh handing it to a thread.
     pub(crate) team_task: usize,
     /// From this many edges along a diagonal, the team engine takes them as vectors.
@@ -202,16 +189,13 @@ impl Default for Tuning {
             strips_a_band: 4,
             direct_rows: 1 << 17,
             stops_early: true,
-            run_ahead: 256,
             list_steps: 3,
             pairs_an_edge: 32,
             sorted_row: 256,
             thin_component: 256,
             column_steps: 16,
             long_scans: 16,
-            witnesses_from: 1 << 13,
             prefetch_from: 1 << 15,
-            hub: 256,
             team_task: 4096,
             team_run: 8,
             back_end: BackEnd::best(),

@@ -77,21 +77,6 @@ impl Slot {
         Ok(())
     }
 
-    /// Moves to `queue` the states on those hubs whose predecessors the state step can avoid.
-    #[inline(always)]
-    fn remove_hubs(&mut self, queue: &mut List<State>, band: &Band, board: &Board) -> Result<()> {
-        let (blocks, columns) = (board.layout.blocks, self.columns.count_ones() as usize);
-        for bob in board.hubs.worth_avoiding(blocks.members(self.block), columns, band, board) {
-            for column in
-                ones(filter(self.columns, |column| self.tile[column].has(blocks.offset(bob))))
-            {
-                self.tile[column].unset(blocks.offset(bob));
-                queue.push(State { alice: band.first() + column as u32, bob })?;
-            }
-        }
-        Ok(())
-    }
-
     #[inline(always)]
     fn count(&self) -> u64 {
         ones(self.columns).map(|column| self.tile[column].count()).sum()
@@ -242,9 +227,6 @@ impl Arrivals {
     ) -> Result<bool> {
         if self.used == 0 {
             return Ok(false);
-        }
-        for slot in &mut self.slots[..self.used] {
-            slot.remove_hubs(queue, band, board)?;
         }
         // New tiles also cost a pass over the hash set.
         let pass = band.scattered_count() as u64 / 8;

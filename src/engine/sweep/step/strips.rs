@@ -27,25 +27,29 @@ impl StripStep {
         })
     }
 
-    /// Returns how many trapped states it has taken at once, and not put into `next`. There are none
-    /// unless it `may_run_ahead`.
     #[inline(always)]
     pub(crate) fn run(
         &mut self,
         board: &Board,
         bands: &mut [Band],
         strips: &[Strip],
-        may_run_ahead: bool,
         next: &mut Frontier,
-    ) -> Result<u64> {
-        let (partition, mut skipped) = (board.layout.bands, 0);
-        let ahead = if may_run_ahead && strips.len() == 1 { board.tuning.run_ahead } else { 0 };
+    ) -> Result<()> {
+        let partition = board.layout.bands;
         for row in strips.chunk_by(|one, next| one.bob == next.bob) {
             if let &[Strip { bob, band, columns }] = row
                 && columns.is_power_of_two()
             {
-                let alice = partition.first(band as usize) + columns.trailing_zeros();
-                skipped += self.state(board, bands, State { alice, bob }, ahead, next)?;
+                let to = partition.first(band as usize) + columns.trailing_zeros();
+                for &alice in board.graph.backward.of(to) {
+                    settle(
+                        board,
+                        &mut bands[partition.of(alice)],
+                        State { alice, bob },
+                        #[inline(always)]
+                        |trapped| next.add_state(trapped, board),
+                    )?;
+                }
             } else {
                 board.tuning.back_end.run_scalar(
                     #[inline(always)]
@@ -53,42 +57,7 @@ impl StripStep {
                 )?;
             }
         }
-        Ok(skipped)
-    }
-
-    /// Both half-moves for one state. It goes on at once with one of the states that it traps, up to
-    /// `ahead` times, and returns how often it did.
-    #[inline(always)]
-    fn state(
-        &mut self,
-        board: &Board,
-        bands: &mut [Band],
-        mut state: State,
-        ahead: u64,
-        next: &mut Frontier,
-    ) -> Result<u64> {
-        let mut steps = 0;
-        loop {
-            let mut kept = None;
-            for &alice in board.graph.backward.of(state.alice) {
-                let band = &mut bands[board.layout.bands.of(alice)];
-                settle(
-                    board,
-                    band,
-                    State { alice, ..state },
-                    #[inline(always)]
-                    |trapped| {
-                        if steps < ahead && kept.is_none() {
-                            kept = Some(trapped);
-                            return Ok(());
-                        }
-                        next.add_state(trapped, board)
-                    },
-                )?;
-            }
-            let Some(kept) = kept else { return Ok(steps) };
-            (state, steps) = (kept, steps + 1);
-        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -100,12 +69,6 @@ impl StripStep {
         next: &mut Frontier,
     ) -> Result<()> {
         let (partition, bob) = (board.layout.bands, row[0].bob);
-        if avoids_hub(board, bands, row) {
-            let mut alices = row.iter().flat_map(|strip| strip.alices(partition));
-            return alices.try_for_each(|alice| {
-                self.state(board, bands, State { alice, bob }, 0, next).map(drop)
-            });
-        }
         let (arrived, backward) = (&mut *self.arrived, &board.graph.backward);
         self.new.clear();
         let mut add = |strip: Strip| {
@@ -157,17 +120,4 @@ impl StripStep {
         }
         Ok(())
     }
-}
-
-/// Whether a row is on a hub whose predecessors the state step can avoid, to judge by one band.
-#[inline(always)]
-fn avoids_hub(board: &Board, bands: &[Band], row: &[Strip]) -> bool {
-    let Strip { bob, band, columns } = row[0];
-    let columns = columns.count_ones() as usize;
-    board.hubs.is_hub(board.threatened.degree(bob))
-        && board
-            .hubs
-            .worth_avoiding(bob..bob + 1, columns, &bands[band as usize], board)
-            .next()
-            .is_some()
 }

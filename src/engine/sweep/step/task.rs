@@ -157,15 +157,7 @@ impl Worker {
     fn state_step(&mut self, task: &mut Task) -> Result<()> {
         task.board.tuning.back_end.run_scalar(
             #[inline(always)]
-            || {
-                settle_all(
-                    task.board,
-                    task.bands,
-                    &self.queue,
-                    task.frontier.diagonal.bobs_turn,
-                    &mut self.found,
-                )
-            },
+            || settle_all(task.board, task.bands, &self.queue, &mut self.found),
         )?;
         self.queue.clear();
         self.band_start = 0;

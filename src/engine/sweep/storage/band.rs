@@ -8,7 +8,7 @@ use super::{Layout, State, Strip};
 use crate::bits::{filter, ones};
 use crate::engine::line::{Line, Tile};
 use crate::engine::sweep::Board;
-use crate::engine::sweep::tuning::{FILL_HITS, LINE_COST};
+use crate::engine::sweep::tuning::FILL_HITS;
 use crate::error::Result;
 use crate::machine::Vector;
 use crate::memory::{Budget, Charge, List};
@@ -23,7 +23,6 @@ pub(crate) struct Band {
     first: u32,
     first_page: u32,
     pages: List<Option<Box<Page>>>,
-    tiles: u32,
     /// How many lost states it holds that are not outlasted.
     len: u64,
     /// For the pages and the tiles.
@@ -37,7 +36,6 @@ impl Band {
         Ok(Self {
             first,
             first_page: 0,
-            tiles: 0,
             len: 0,
             pages: budget.list(),
             charge: budget.account(),
@@ -85,17 +83,6 @@ impl Band {
         match self.tile(layout.blocks.of(state.bob)) {
             Some(tile) => tile[column].has(layout.blocks.offset(state.bob)),
             None => layout.outlast.covers(state) || self.scattered.contains(state.bob, column),
-        }
-    }
-
-    /// As `is_lost`, for a state that is not outlasted.
-    #[inline(always)]
-    pub(crate) fn holds(&self, state: State, layout: &Layout) -> bool {
-        debug_assert!(!layout.outlast.covers(state));
-        let column = self.column(state.alice);
-        match self.tile(layout.blocks.of(state.bob)) {
-            Some(tile) => tile[column].has(layout.blocks.offset(state.bob)),
-            None => self.scattered.contains(state.bob, column),
         }
     }
 
@@ -227,7 +214,6 @@ impl Band {
                 }
             }
             self.page(block / PAGE)?[block % PAGE] = Some(tile);
-            self.tiles += 1;
         }
         let mut staying = 0;
         self.scattered.sample(1, |bob, _| {
@@ -291,30 +277,6 @@ impl Band {
         let pages =
             pages.filter_map(|(number, page)| Some((number * PAGE..).zip(page.as_deref()?)));
         pages.flatten().filter_map(|(block, tile)| Some((block, tile.as_deref()?)))
-    }
-
-    /// About how many steps `for_each_in_column` takes.
-    pub(crate) fn column_cost(&self) -> usize {
-        self.scattered.len() / 4 + self.tiles as usize * LINE_COST
-    }
-
-    /// Calls `visit` with each vertex on which Bob is lost against `alice`. It may skip those on which
-    /// he is outlasted.
-    pub(crate) fn for_each_in_column(
-        &self,
-        alice: u32,
-        layout: &Layout,
-        mut visit: impl FnMut(u32) -> Result<()>,
-    ) -> Result<()> {
-        for (block, tile) in self.tiles() {
-            let (bobs, line) = (layout.blocks.members(block), &tile[self.column(alice)]);
-            line.for_each(
-                |row| if row < bobs.len() as u32 { visit(bobs.start + row) } else { Ok(()) },
-            )?;
-        }
-        self.for_each_scattered(
-            |state| if state.alice == alice { visit(state.bob) } else { Ok(()) },
-        )
     }
 
     /// Calls `visit` with every state for which `is_lost` differs from the outlasted states.
