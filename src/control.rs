@@ -3,11 +3,12 @@
 use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use crate::Method;
 use crate::error::{Error, Result};
+use crate::stop::Stop;
 
 /// How far a call has come. [`Control`] has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,24 +24,47 @@ pub struct Progress {
     pub total: Option<u64>,
 }
 
-impl Progress {
-    pub(crate) fn of_total(found: u64, total: u64) -> Self {
-        Self { method: None, level: 0, found, total: Some(total) }
-    }
-}
-
 /// One use of a method. [`Control`] has an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Attempt {
     /// What was tried.
     pub method: Method,
+    /// The step of that method, such as `lists`, `columns` or `levels` for the sweep.
+    pub step: &'static str,
     /// What it was to settle.
     pub subject: Subject,
     /// Whether it did.
     pub is_settled: bool,
-    /// With that of the facts about the graph that it was the first to need.
+    /// Why it did not.
+    pub reason: Option<Reason>,
+    /// How long it took, with any facts about the graph that it was the first to need.
     pub time: Duration,
+}
+
+impl Attempt {
+    /// One that ends now. It has settled its subject unless there is a `reason`.
+    pub(crate) fn new(
+        method: Method,
+        step: &'static str,
+        subject: Subject,
+        reason: Option<Reason>,
+        began: Instant,
+    ) -> Self {
+        Self { method, step, subject, is_settled: reason.is_none(), reason, time: began.elapsed() }
+    }
+}
+
+/// Why an [`Attempt`] gave no answer. [`Control`] has an example.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reason {
+    /// The graph or the start is not of the kind that the method decides.
+    DoesNotApply,
+    /// It has taken as many steps as it was allowed for now.
+    OverAllowance,
+    /// It needs more memory than is left.
+    DoesNotFit,
 }
 
 /// What an [`Attempt`] was to settle. [`Control`] has an example.
@@ -84,8 +108,7 @@ type Callback = dyn Fn(Progress) -> ControlFlow<()> + Send + Sync;
 #[derive(Clone, Default)]
 #[must_use]
 pub struct Control {
-    deadline: Option<Instant>,
-    cancelled: Option<Arc<AtomicBool>>,
+    pub(crate) stop: Stop,
     progress: Option<Arc<Callback>>,
     pub(crate) attempts: Option<Arc<dyn Fn(Attempt) + Send + Sync>>,
 }
@@ -98,12 +121,12 @@ impl Control {
 
     /// Fails with [`Error::TimedOut`] soon after `deadline`; `None` means no limit.
     pub fn deadline(self, deadline: impl Into<Option<Instant>>) -> Self {
-        Self { deadline: deadline.into(), ..self }
+        Self { stop: Stop { deadline: deadline.into(), ..self.stop }, ..self }
     }
 
     /// Fails with [`Error::Cancelled`] soon after any thread sets `flag`.
     pub fn cancel_on(self, flag: &Arc<AtomicBool>) -> Self {
-        Self { cancelled: Some(flag.clone()), ..self }
+        Self { stop: Stop { cancelled: Some(flag.clone()), ..self.stop }, ..self }
     }
 
     /// Calls `callback` now and then during a long search. [`ControlFlow::Break`] cancels it.
@@ -122,31 +145,19 @@ impl Control {
     /// This control, with a deadline no further from now than `limit`.
     pub(crate) fn within(&self, limit: Option<Duration>) -> Self {
         let own = limit.and_then(|limit| Instant::now().checked_add(limit));
-        self.clone().deadline(self.deadline.into_iter().chain(own).min())
-    }
-
-    pub(crate) fn can_stop(&self) -> bool {
-        self.deadline.is_some() || self.cancelled.is_some()
-    }
-
-    pub(crate) fn check(&self) -> Result<()> {
-        match (&self.cancelled, self.deadline) {
-            (Some(flag), _) if flag.load(Relaxed) => Err(Error::Cancelled),
-            (_, Some(deadline)) if Instant::now() >= deadline => Err(Error::TimedOut),
-            _ => Ok(()),
-        }
+        self.clone().deadline(self.stop.deadline.into_iter().chain(own).min())
     }
 
     pub(crate) fn report(&self, progress: Progress) -> Result<()> {
         match self.progress.as_ref().map(|callback| callback(progress)) {
             Some(ControlFlow::Break(())) => Err(Error::Cancelled),
-            _ => self.check(),
+            _ => self.stop.check(),
         }
     }
 }
 
 impl fmt::Debug for Control {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Control").field("deadline", &self.deadline).finish_non_exhaustive()
+        f.debug_struct("Control").field("deadline", &self.stop.deadline).finish_non_exhaustive()
     }
 }

@@ -1,6 +1,6 @@
 //! What can go wrong while building or solving a graph.
 
-use crate::memory::Bytes;
+use crate::bytes::Bytes;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 

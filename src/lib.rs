@@ -5,6 +5,7 @@ compile_error!("pursuit needs a 64-bit target: it counts the n² positions in `u
 
 mod argument;
 mod bits;
+mod bytes;
 pub mod check;
 mod control;
 mod cops;
@@ -16,13 +17,18 @@ pub mod generate;
 mod graph;
 mod machine;
 pub mod memory;
+mod method;
 mod options;
 mod position;
 mod rng;
+mod stop;
+#[doc(hidden)]
+pub mod trial;
 mod verify;
 
-pub use argument::Method;
-pub use control::{Attempt, Control, Progress, Subject};
+/// The crate of the sets that [`Game::lost_against`] returns.
+pub use bitvec;
+pub use control::{Attempt, Control, Progress, Reason, Subject};
 pub use cops::{
     Capture, CopAnswer, CopBounds, CopCount, CopError, CopEvidence, CopQuery, CopReason,
     SmallGraph, cops, cops_of_small,
@@ -34,6 +40,7 @@ pub use game::{
     Verdict, Verdicts, solve, winner,
 };
 pub use graph::{Graph, Vertex};
+pub use method::Method;
 pub use options::Options;
 pub use position::{Player, Position};
 pub use verify::VerifyError;

@@ -5,8 +5,7 @@ use std::num::NonZeroUsize;
 use rayon::ThreadPool;
 
 use crate::argument::Limits;
-use crate::engine::sweep::Tuning;
-use crate::engine::{Job, on_pool};
+use crate::engine::{Job, Tuning, on_pool};
 use crate::error::{Error, Result};
 use crate::memory::{Budget, Charge, SharedLimit};
 use crate::{Control, Engine};
@@ -85,11 +84,11 @@ impl Options {
     }
 
     pub(crate) fn job(&self) -> Job {
-        Job { budget: self.budget(&self.control), tuning: self.tuning, most_states: u64::MAX }
+        Job::new(self.budget(&self.control), self.tuning, &self.control)
     }
 
     pub(crate) fn budget(&self, control: &Control) -> Budget {
-        Budget::within(self.shared_limit.as_ref(), self.memory_limit, control)
+        Budget::within(self.shared_limit.as_ref(), self.memory_limit, &control.stop)
     }
 
     /// A pool of the chosen size, unless the current one will do.

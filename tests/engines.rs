@@ -4,8 +4,8 @@ mod support;
 
 use std::ops::ControlFlow;
 
-use pursuit::check::difference;
 use pursuit::generate::Family;
+use pursuit::trial::difference;
 use pursuit::{Control, Engine, Error, Game, Graph, Options, Player, Position, Rules, solve};
 use rayon::prelude::*;
 use support::{Minimax, graphs, positions};

@@ -1,5 +1,7 @@
 //! Bob's moves in a game that a proof says he wins.
 
+use std::sync::Arc;
+
 use super::apart;
 use super::heights::HeightMap;
 use super::proof::Proof;
@@ -11,7 +13,9 @@ use crate::{Graph, Player, Position, Vertex};
 
 /// Each move depends on the position alone, so a play that repeats a position goes round for ever.
 pub(crate) struct Escape {
-    proof: Proof,
+    proof: Arc<Proof>,
+    /// The losses of a window, sorted.
+    losses: List<Loss>,
     /// The steps of his way as `[from, to]`, or the members of a window as `[vertex, place]`. Sorted.
     index: List<[u32; 2]>,
 }
@@ -20,12 +24,13 @@ impl Escape {
     pub(crate) fn new(
         graph: &Graph,
         start: Position,
-        mut proof: Proof,
+        proof: Arc<Proof>,
         budget: &Budget,
     ) -> Result<Self> {
         debug_assert_eq!(proof.winner(), Player::Bob);
         let steps = |way: &[u32]| budget.collect(way.windows(2).map(|step| [step[0], step[1]]));
-        let mut index = match &mut proof {
+        let mut sorted = budget.list();
+        let mut index = match &*proof {
             Proof::Colours { way, .. } | Proof::Haven { way, .. } | Proof::Phases { way, .. } => {
                 steps(way)?
             }
@@ -36,7 +41,8 @@ impl Escape {
                 )?
             }
             Proof::Window(Outcome { members, is_usable, losses, .. }) => {
-                losses.sort_unstable();
+                sorted = losses.try_clone()?;
+                sorted.sort_unstable();
                 let places =
                     members.iter().zip(0..).filter(|&(_, place)| is_usable[place as usize]);
                 budget.collect(places.map(|(&vertex, place)| [vertex, place]))?
@@ -44,7 +50,7 @@ impl Escape {
             _ => budget.list(),
         };
         index.sort_unstable();
-        Ok(Self { proof, index })
+        Ok(Self { proof, losses: sorted, index })
     }
 
     /// Bob's move in a position that these moves have led to.
@@ -56,18 +62,19 @@ impl Escape {
     ) -> Option<Vertex> {
         let (bob, alice) = (position.bob.0, position.alice.0);
         let mut moves = graph.forward.of(bob).iter().copied();
-        let to = match &self.proof {
+        let to = match &*self.proof {
             Proof::Haven { haven, .. } => {
                 haven.dodge(graph, bob, alice).or_else(|| self.look_up(bob))
             }
             Proof::Colours { leaves, .. } if !leaves.folded.contains(bob) => {
                 moves.find(|&to| to != alice && !leaves.folded.contains(to))
             }
-            Proof::Window(Outcome { haven, losses, .. }) => {
+            Proof::Window(Outcome { haven, .. }) => {
                 let is_safe = |to: u32, place: u32| {
                     let mut answers = graph.forward.of(alice).iter();
                     to != alice
-                        && answers.all(|&answer| answer != to && !is_listed(losses, answer, place))
+                        && answers
+                            .all(|&answer| answer != to && !is_listed(&self.losses, answer, place))
                 };
                 haven.as_ref().and_then(|haven| haven.dodge(graph, bob, alice)).or_else(|| {
                     moves.find(|&to| {

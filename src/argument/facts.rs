@@ -77,11 +77,16 @@ impl Facts {
         }
     }
 
+    pub(super) fn heights(&mut self) -> Result<Arc<Heights>> {
+        shared(&mut self.heights, || Heights::of(&self.graph, &self.budget))
+    }
+
     pub(super) fn height_map(&mut self) -> Result<Arc<HeightMap>> {
-        shared(&mut self.height_map, || {
-            let heights = shared(&mut self.heights, || Heights::of(&self.graph, &self.budget))?;
-            HeightMap::new(&heights, self.graph.vertex_count(), &self.budget)
-        })
+        if let Some(map) = &self.height_map {
+            return Ok(map.clone());
+        }
+        let map = HeightMap::new(&*self.heights()?, self.graph.vertex_count(), &self.budget)?;
+        Ok(self.height_map.insert(map.into()).clone())
     }
 
     /// The vertices whose successors are their predecessors.

@@ -1,7 +1,7 @@
 //! Arguments that decide one position in about linear time, without the table of all pairs.
 //!
 //! Each tests a property of the graph, is sound on its own, and gives a [`Proof`] or nothing.
-//! `docs/design.md` has the proofs.
+//! `docs/arguments.md` has the proofs, and `game::route` the order in which they are tried.
 
 mod apart;
 mod colours;
@@ -21,7 +21,6 @@ mod tuning;
 mod twins;
 mod window;
 
-use std::ops::RangeBounds;
 use std::sync::Arc;
 
 use colours::Parity;
@@ -31,7 +30,6 @@ pub(crate) use folding::Rule;
 pub(crate) use folds::Folds;
 pub(crate) use haven::Haven;
 pub(crate) use heights::HeightMap;
-pub use proof::Method;
 pub(crate) use proof::Proof;
 use race::Race;
 pub(crate) use timing::Arrival;
@@ -42,8 +40,7 @@ pub(crate) use twins::Twins;
 use window::Windows;
 pub(crate) use window::{Loss, Outcome};
 
-use crate::control::Subject;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::graph::{Heights, Search};
 use crate::memory::Budget;
 use crate::{Graph, Position};
@@ -70,7 +67,6 @@ pub(crate) enum Argument {
 }
 
 impl Argument {
-    /// The cheapest first.
     pub(crate) const ALL: [Self; 13] = {
         use Argument::*;
         [
@@ -78,25 +74,11 @@ impl Argument {
             Twins, Window, Apart,
         ]
     };
-
-    fn method(self) -> Method {
-        match self {
-            Self::Cornered | Self::Apart => Method::Cut,
-            Self::Heights => Method::Heights,
-            Self::Glance | Self::Window => Method::Window,
-            Self::Leaves | Self::Collapse | Self::Trap => Method::Folds,
-            Self::Colours => Method::Colours,
-            Self::Haven => Method::Haven,
-            Self::Trail => Method::Trail,
-            Self::Phases => Method::Phases,
-            Self::Twins => Method::Twins,
-        }
-    }
 }
 
 /// The arguments on one graph, with all that they have found out about it.
 pub(crate) struct Arguments {
-    graph: Graph,
+    pub(crate) graph: Graph,
     pub(crate) limits: Limits,
     budget: Budget,
     facts: Facts,
@@ -104,9 +86,6 @@ pub(crate) struct Arguments {
     timing: Option<Timing>,
     windows: Option<Windows>,
     reach: Option<Search>,
-    is_first_start: bool,
-    /// How many of the arguments, in their order, have found their facts.
-    prepared: usize,
 }
 
 impl Arguments {
@@ -121,88 +100,36 @@ impl Arguments {
             timing: None,
             windows: None,
             reach: None,
-            is_first_start: true,
-            prepared: 0,
         }
     }
 
-    /// The proof of the first argument that decides `position`.
-    pub(crate) fn decide(&mut self, position: Position) -> Result<Option<Proof>> {
-        self.decide_by(.., position)
+    /// Runs `work`, and forgets all if it fails, since work that is cut short leaves its marks behind.
+    pub(crate) fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        work(self).inspect_err(|_| self.release())
     }
 
-    /// As `decide`, with only some of the arguments.
-    pub(crate) fn decide_by(
-        &mut self,
-        some: impl RangeBounds<Argument>,
-        position: Position,
-    ) -> Result<Option<Proof>> {
-        // A glance can spare one start the passes over the graph. Many starts share those.
-        let may_glance = std::mem::take(&mut self.is_first_start);
-        let arguments = Argument::ALL
-            .into_iter()
-            .filter(|argument| some.contains(argument))
-            .filter(|&argument| may_glance || argument != Argument::Glance);
-        let budget = self.budget.clone();
-        for argument in arguments {
-            let (method, is_new) = (argument.method(), argument as usize >= self.prepared);
-            self.prepared = self.prepared.max(argument as usize + 1);
-            let mut work = || self.attempt(|own| own.apply(argument, position));
-            let proof = match is_new {
-                true => budget.stage(method, Subject::Start, &mut work)?,
-                false => budget.attempt(method, Subject::Start, &mut work)?,
-            };
-            if proof.is_some() {
-                return Ok(proof);
-            }
-        }
-        Ok(None)
-    }
-
-    /// Runs `work`. If memory runs short it gives nothing, since a sweep may still fit.
-    pub(crate) fn attempt<T>(
-        &mut self,
-        work: impl FnOnce(&mut Self) -> Result<Option<T>>,
-    ) -> Result<Option<T>> {
-        let result = work(self);
-        if result.is_err() {
-            // Work that was cut short leaves its marks behind.
-            self.release();
-        }
-        match result {
-            Err(Error::OutOfMemory { .. }) => Ok(None),
-            result => result,
-        }
-    }
-
-    /// Frees all that has been found out.
+    /// Frees all that has been found out but the heights, which every table needs.
     pub(crate) fn release(&mut self) {
-        *self = Self {
-            is_first_start: self.is_first_start,
-            ..Self::new(&self.graph, self.limits, &self.budget)
-        };
+        let heights = self.facts.heights.take();
+        *self = Self::new(&self.graph, self.limits, &self.budget);
+        self.facts.heights = heights;
     }
 
-    /// The heights if they are known, so that a sweep need not find them again.
-    pub(crate) fn heights(&self) -> Option<Arc<Heights>> {
-        self.facts.heights.clone()
+    pub(crate) fn heights(&mut self) -> Result<Arc<Heights>> {
+        self.facts.heights()
     }
 
     pub(crate) fn height_map(&mut self) -> Result<Arc<HeightMap>> {
         self.facts.height_map()
     }
 
-    /// The steps spent on single starts, as opposed to facts that all of them share.
+    /// The vertices and edges that have been visited for single starts, as opposed to facts that all
+    /// starts share.
     pub(crate) fn work(&self) -> u64 {
         self.race.as_ref().map_or(0, Race::work)
             + self.windows.as_ref().map_or(0, |windows| windows.work)
-            + self.timing_work()
+            + self.timing.as_ref().map_or(0, |timing| timing.work)
             + self.reach.as_ref().map_or(0, Search::work)
-    }
-
-    /// Those of them that went into trails and phases, which can be a pass over the graph for every start.
-    pub(crate) fn timing_work(&self) -> u64 {
-        self.timing.as_ref().map_or(0, |timing| timing.work)
     }
 
     /// All that the two tokens can reach from `position`.

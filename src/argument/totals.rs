@@ -8,7 +8,6 @@ use super::facts::Series;
 use super::folds::Folds;
 use super::haven::Haven;
 use crate::bits::VertexSet;
-use crate::engine::Hint;
 use crate::error::Result;
 use crate::{Player, Position};
 
@@ -69,22 +68,12 @@ impl Arguments {
         Ok(bits / 8)
     }
 
-    /// What spares the levels of a sweep some work, or all.
-    ///
-    /// Once Bob loses on a vertex, they test each of its predecessors, and he loses there against each
-    /// of them. That takes the square of a hub's degree, unless the haven rules those tests out.
-    pub(crate) fn hint(&mut self) -> Result<Hint> {
-        let graph = &self.graph;
-        if graph.vertex_count() <= self.limits.cheap_table(graph) {
-            return Ok(Hint::Nothing);
-        }
-        if graph.converging_pairs() < self.limits.hub_tests.saturating_mul(graph.size()) {
-            return Ok(Hint::Nothing);
-        }
+    /// Vertices on which Bob, to move, loses only by being caught there, if there are any.
+    pub(crate) fn never_trapped(&mut self) -> Result<Option<VertexSet>> {
         let haven = self.facts.haven(Series::Cornered)?;
         let is_safe = |vertex| haven.members.contains(vertex) && haven.folds.is_untouched(vertex);
-        let safe = || VertexSet::from_fn(graph.vertex_count(), &self.budget, is_safe);
-        if haven.is_empty { Ok(Hint::Nothing) } else { safe().map(Hint::NeverTrapped) }
+        let safe = || VertexSet::from_fn(self.graph.vertex_count(), &self.budget, is_safe);
+        (!haven.is_empty).then(safe).transpose()
     }
 
     /// The haven of the graph without folds, unless it is empty. There Bob is safe against every other vertex.
@@ -97,9 +86,12 @@ impl Arguments {
         self.facts.folds(Series::Closed)
     }
 
-    /// Whether closed folds leave one vertex, unless they ran out of steps. For an undirected
-    /// graph with passing, that is whether one cop wins (Nowakowski and Winkler; Quilliot).
+    /// Whether closed folds leave one vertex, unless they ran out of steps or the graph is directed.
+    /// With passing, that is whether one cop wins (Nowakowski and Winkler; Quilliot).
     pub(crate) fn is_dismantlable(&mut self) -> Result<Option<bool>> {
+        if !self.facts.is_undirected()? {
+            return Ok(None);
+        }
         let folds = self.facts.folds(Series::Closed)?;
         Ok((!folds.is_cut_short).then_some(folds.steps.len() + 1 == self.graph.vertex_count()))
     }

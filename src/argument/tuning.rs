@@ -57,6 +57,11 @@ pub(crate) struct Limits {
     /// Up to this many edges for each vertex, that search gets a copy of the graph in which a walk has
     /// near numbers. A start then takes a sixth of the time (clock, 10⁶).
     pub(crate) thin_degree: usize,
+    /// The steps for each vertex and edge that other methods take before the table gets its first turn.
+    /// A table costs some of that before it finds anything.
+    pub(crate) first_allowance: u64,
+    /// The steps for each vertex and edge that arguments may take on a column, before the pieces do it.
+    pub(crate) column_allowance: u64,
     pub(crate) pieces: pieces::Tuning,
 }
 
@@ -75,6 +80,8 @@ impl Default for Limits {
             window_steps: 16,
             timing_steps: 8,
             thin_degree: 2,
+            first_allowance: 64,
+            column_allowance: 8,
             pieces: pieces::Tuning::default(),
         }
     }

@@ -16,8 +16,9 @@ use components::Components;
 pub use evidence::{CopBounds, CopEvidence, CopReason};
 pub use small_graph::SmallGraph;
 
-use crate::argument::Arguments;
+use crate::Game;
 use crate::engine::Job;
+use crate::game::CopWin;
 use crate::graph::Changes;
 use crate::{Error, Graph, Options, Vertex};
 
@@ -185,17 +186,15 @@ fn in_general(
         let graph =
             build(Changes { undirected: !query.directed, allow_pass: true, reverse: false }, job)?;
         if query.cops.most() == 1 && vertices > 0 && !query.evidence {
-            // Folds give the verdict, so only a capture time needs the sweep.
-            let fold = || {
-                Arguments::new(&graph, options.limits, &job.budget)
-                    .attempt(Arguments::is_dismantlable)
+            let mut is_won = false;
+            let found = Game::within(&graph, job)?.one_cop(query.capture_time, &mut is_won);
+            bounds = match found {
+                Ok(CopWin::No) => (2, bounds.1),
+                Err(_) if !is_won => bounds,
+                _ => (1, 1),
             };
-            let is_won = if query.directed { None } else { fold()? };
-            let is_open = is_won.is_none_or(|is_won| is_won && query.capture_time);
-            bounds = if is_won == Some(true) { (1, 1) } else { bounds };
-            let capture = if is_open { one_cop::by_sweep(&graph, job)? } else { None };
-            bounds = if is_won.unwrap_or(capture.is_some()) { (1, 1) } else { (2, bounds.1) };
-            return Ok(capture.filter(|_| query.capture_time));
+            let CopWin::Yes(Some((start, time))) = found? else { return Ok(None) };
+            return Ok(query.capture_time.then(|| Capture { start: vec![start], time }));
         }
         let mut components = Components::new(&graph, query, job)?;
         let captures = components.narrow().and_then(|()| components.captures());

@@ -1,17 +1,8 @@
-//! The capture time of one cop.
-//!
-//! It is the chase on a graph with a loop on every vertex, except that the players choose their
-//! starts: first the cop, then the robber. The cop moves first.
-
-use std::ops::ControlFlow;
+//! The capture time of one cop on a graph of up to 32 vertices.
 
 use super::{Capture, SmallGraph};
+use crate::Vertex;
 use crate::bits::low_bits;
-use crate::engine::Job;
-use crate::engine::sweep::{self, Board, Frontier, Observer};
-use crate::error::Result;
-use crate::memory::List;
-use crate::{Graph, Vertex};
 
 /// The game on sets of one word each, in the narrowest word that holds the vertices.
 pub(super) fn in_words(graph: &SmallGraph) -> Option<Capture> {
@@ -61,35 +52,3 @@ macro_rules! in_word {
 
 in_word!(in_u16, u16);
 in_word!(in_u32, u32);
-
-/// The game on a graph that has a loop everywhere, and keeps its directions.
-pub(super) fn by_sweep(graph: &Graph, job: &Job) -> Result<Option<Capture>> {
-    let mut first = FirstComplete { lost: job.budget.zeroed(graph.vertex_count())?, win: None };
-    sweep::lengths(graph, job, &mut first)?;
-    Ok(first.win.map(|(start, time)| Capture { start: vec![start], time }))
-}
-
-/// Stops at the first cop vertex against which the robber, to move, loses everywhere.
-///
-/// Since he may pass, having the first move is as good for him as choosing his start, and costs
-/// one ply. So the level is twice the capture time.
-struct FirstComplete {
-    lost: List<u32>,
-    /// The best start and the capture time.
-    win: Option<(Vertex, u64)>,
-}
-
-impl Observer for FirstComplete {
-    fn level(&mut self, level: u64, found: &Frontier, board: &Board) -> Result<ControlFlow<()>> {
-        found.for_each_word(board, |cop, _, robbers| {
-            self.lost[cop as usize] += robbers.count_ones();
-            if self.lost[cop as usize] as usize == board.vertices() {
-                let start = board.numbering.outer(cop);
-                let start = self.win.map_or(start, |win| win.0.min(start));
-                self.win = Some((start, level / 2));
-            }
-            Ok(())
-        })?;
-        Ok(if self.win.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-    }
-}

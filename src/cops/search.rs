@@ -1,10 +1,11 @@
 //! The game itself, for a given number of cops on a graph with a loop everywhere.
 
-use super::{Capture, bounds, one_cop};
+use super::{Capture, bounds};
 use crate::engine::Job;
-use crate::engine::team::{Arena, Setup};
+use crate::engine::team::{Setup, TeamEngine};
 use crate::error::Result;
-use crate::{Graph, Vertex};
+use crate::game::CopWin;
+use crate::{Game, Graph, Vertex};
 
 /// The cops' fastest win, or `None` if the robber escapes.
 pub(super) fn fastest_win(
@@ -21,7 +22,10 @@ pub(super) fn fastest_win(
         return Ok(padded(graph.vertices().collect(), 0));
     }
     if cops == 1 {
-        return one_cop::by_sweep(graph, job);
+        return Ok(match Game::within(graph, job)?.one_cop(true, &mut false)? {
+            CopWin::Yes(Some((start, time))) => padded(vec![start], time),
+            _ => None,
+        });
     }
     match bounds::dominating_set(graph, cops as usize, &job.budget)? {
         Some(start) => Ok(padded(start, 1)),
@@ -37,18 +41,19 @@ pub(super) fn by_tables(
     job: &Job,
 ) -> Result<Option<Capture>> {
     let (moves, tokens) = (&*graph.forward, cops as usize);
-    let arena = Arena::new(
+    let engine = TeamEngine::new(
         Setup { his_moves: moves, her_moves: moves, tokens, exits: &[], is_lazy },
         2,
         job,
     )?;
-    let (mut robbers_turn, mut cops_turn, mut time) = (arena.table(false)?, arena.table(false)?, 1);
-    while arena.team_move(&robbers_turn, &mut cops_turn, true)? {
-        if let Some(team) = arena.first_complete(&cops_turn) {
-            return Ok(Some(Capture { start: arena.teams.team(team), time }));
+    let (mut robbers_turn, mut cops_turn, mut time) =
+        (engine.table(false)?, engine.table(false)?, 1);
+    while engine.team_move(&robbers_turn, &mut cops_turn, true)? {
+        if let Some(team) = engine.first_complete(&cops_turn) {
+            return Ok(Some(Capture { start: engine.teams.team(team), time }));
         }
-        arena.bobs_move(&cops_turn, &mut robbers_turn)?;
-        job.report(time, time * (arena.teams.len() * graph.vertex_count()) as u64)?;
+        engine.bobs_move(&cops_turn, &mut robbers_turn)?;
+        job.report(time, time * (engine.teams.len() * graph.vertex_count()) as u64)?;
         time += 1;
     }
     Ok(None)

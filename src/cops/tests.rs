@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use super::*;
-use crate::check::random_tuning;
 use crate::generate::{Family, Generator, Recipe, Rng};
+use crate::trial::random_tuning;
 
 /// The capture time of some cops, with no bound, no reduction and no split into components.
 fn plain(graph: &Graph, cops: u32, query: &CopQuery, options: &Options) -> Option<u64> {
@@ -125,7 +125,7 @@ fn one_cop_in_words_agrees_with_folds_and_the_sweep() {
     let query = CopQuery { cops: CopCount::Exactly(1), capture_time: true, ..CopQuery::default() };
     for case in Generator::new(Recipe::new(Family::Mixed, 32), 2, 600).unwrap() {
         let (graph, mut options) = (case.unwrap().graph().unwrap(), Options::new());
-        options.tuning = crate::check::random_tuning(&mut rng);
+        options.tuning = crate::trial::random_tuning(&mut rng);
         let (expected, build) =
             (cops(&graph, &query, &options), |changes, job: &Job| graph.with(changes, &job.budget));
         // Without steps for folds, the sweep has to find a robber's win too.

@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 
 use rayon::prelude::*;
 
-use super::sweep::{Board, Frontier, Numbering, Observer};
+use super::Numbering;
+use super::sweep::{Board, Frontier, Observer};
 use crate::bits::ones;
 use crate::error::{Error, Result};
 use crate::memory::{Budget, List, NarrowList};

@@ -1,26 +1,44 @@
-//! The three engines, each of which finds the winner of every position, and one for other rules.
+//! The methods that solve many positions at once, side by side. Which of them runs is for
+//! `game::route` to say.
+//!
+//! | module | solves | suits |
+//! |---|---|---|
+//! | `small` | the table | up to 1,024 vertices |
+//! | `lists` | the table | games in which Bob loses few positions |
+//! | `columns` | the table | graphs of small strongly connected components |
+//! | `sweep` | the table, or its lengths | every graph |
+//! | `pieces` | some rows, or the counts | graphs with a haven |
+//! | `queue`, `matrix` | the table | baselines and oracles |
+//! | `team` | the table, or its lengths | several tokens, and other endings |
 
 mod baseline;
+pub(crate) mod columns;
+mod groups;
+mod job;
 mod levels;
 mod line;
+pub(crate) mod lists;
 pub(crate) mod matrix;
+mod moves;
+mod numbering;
+mod outlast;
 pub(crate) mod pieces;
 pub(crate) mod queue;
 pub(crate) mod small;
+mod state;
 pub(crate) mod sweep;
 pub(crate) mod team;
+mod tuning;
 mod winners;
 
 use std::fmt;
 
+pub(crate) use job::{Job, Meter, STEPS, on_pool};
 pub(crate) use levels::{Levels, Recorder};
-use rayon::ThreadPool;
+pub(crate) use numbering::Numbering;
 pub(crate) use small::SmallTable;
-pub(crate) use winners::{Hint, Winners};
-
-use crate::Progress;
-use crate::error::{Error, Result};
-use crate::memory::Budget;
+pub(crate) use tuning::Tuning;
+pub(crate) use winners::Winners;
 
 /// A method of solving. All engines give the same result. [`Options`](crate::Options) has an example.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -58,52 +76,5 @@ impl Engine {
 impl fmt::Display for Engine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
-    }
-}
-
-/// What an engine gets besides the graph.
-pub(crate) struct Job {
-    pub(crate) budget: Budget,
-    pub(crate) tuning: sweep::Tuning,
-    /// A search that finds more states gives up with `Error::TooLarge`.
-    pub(crate) most_states: u64,
-}
-
-impl Job {
-    pub(crate) fn report(&self, level: u64, found: u64) -> Result<()> {
-        if found > self.most_states {
-            return Err(Error::TooLarge { what: "states", limit: self.most_states });
-        }
-        self.budget.report(Progress { method: None, level, found, total: None })
-    }
-
-    /// Runs a sweep of this many vertices inside the current pool, where each level's parallel call
-    /// is cheaper.
-    pub(crate) fn enter<T: Send>(&self, vertices: usize, work: impl FnOnce() -> T + Send) -> T {
-        // One shard is one task, and entering the pool would cost more than solving it.
-        let is_small = vertices <= self.tuning.one_shard;
-        erased(work, |work| if is_small { work() } else { in_pool(None, work) })
-    }
-}
-
-/// Runs `work` on `pool`, or else on this thread.
-pub(crate) fn on_pool<T: Send>(pool: Option<&ThreadPool>, work: impl FnOnce() -> T + Send) -> T {
-    erased(work, |work| if pool.is_some() { in_pool(pool, work) } else { work() })
-}
-
-/// Has `run` call `work` without knowing its type, so that rayon's machinery is compiled only once.
-fn erased<T: Send>(
-    work: impl FnOnce() -> T + Send,
-    run: impl FnOnce(&mut (dyn FnMut() + Send)),
-) -> T {
-    let (mut work, mut result) = (Some(work), None);
-    run(&mut || result = work.take().map(|work| work()));
-    result.expect("the work has run")
-}
-
-fn in_pool(pool: Option<&ThreadPool>, work: &mut (dyn FnMut() + Send)) {
-    match pool {
-        Some(pool) => pool.install(work),
-        None => rayon::scope(|_| work()),
     }
 }

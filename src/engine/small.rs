@@ -13,7 +13,7 @@ use crate::{Graph, Player, Position};
 pub(crate) const MAX_VERTICES: usize = 1024;
 
 /// Up to this many vertices it is the fastest on every game.
-pub(super) const ALWAYS: usize = 128;
+pub(crate) const ALWAYS: usize = 128;
 
 /// On more, it gives up after this many rounds of at most so many rows. Following single states is faster there.
 const THIN_ROUNDS: usize = 48;

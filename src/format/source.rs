@@ -46,7 +46,8 @@ pub(super) struct Source<'a> {
 impl<'a> Source<'a> {
     pub(super) fn new(input: Input<'a>, options: &ReadOptions) -> Result<Self> {
         let &ReadOptions { encoding, piece, memory_limit, .. } = options;
-        let budget = Budget::within(options.shared_limit.as_ref(), memory_limit, &options.control);
+        let budget =
+            Budget::within(options.shared_limit.as_ref(), memory_limit, &options.control.stop);
         let piece = piece.unwrap_or(PIECE);
         Ok(Self {
             feed: Feed::new(decode::open(input, encoding)?, budget.list(), piece),

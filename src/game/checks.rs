@@ -1,15 +1,20 @@
 //! Confirms the answers of a game, with code that shares only the graph and the rules with what gave them.
 
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::field::Field;
+use super::arena::Arena;
+use super::basis::{Basis, SolvedPart, SolvedSlice};
+use super::decomposition::Decomposition;
 use super::part::Part;
-use super::solver::{Solver, Swept};
+use super::rows::{Goal, RowSearch};
+use super::solver::Solver;
+use super::tuning::{SAMPLED_ROWS, STEPS_A_SAMPLE};
 use super::verdicts::Store;
-use super::{Counts, Game, Outcome, Shared, Strategy, Value};
+use super::{Counts, Game, Outcome, Shared, Strategy, Value, Verdicts};
 use crate::engine::Job;
 use crate::position::View;
-use crate::verify::{self, VerifyError};
+use crate::verify::{self, VerifyError, same_row};
 use crate::{Graph, Method, Player, Position, Vertex};
 
 type Checked<T = ()> = Result<T, VerifyError>;
@@ -25,7 +30,7 @@ impl Game {
         position: &Position<impl AsRef<[Vertex]>>,
         outcome: Outcome,
     ) -> Checked {
-        let position = self.shared.field.check(position)?;
+        let position = self.shared.arena.check(position)?;
         let proven = match self.is_contest() {
             true => self.run(|solver, game| solver.proven_winner(game, position.single()))?.into(),
             false => self.proven_strategy()?.0.value(position).outcome,
@@ -41,34 +46,27 @@ impl Game {
         tokens: &[Vertex],
         outcomes: &[Outcome],
     ) -> Checked<Option<usize>> {
-        let claim = |vertex: usize| outcomes.get(vertex).copied();
-        let sampled = self.run(|solver, game| {
-            let mut starts = self.starts_against(player, tokens)?.enumerate();
-            let Some(Some(split)) = &solver.split else { return Ok(None) };
-            let Some(column) = split.line.as_ref().filter(|line| line.player == Player::Alice)
-            else {
-                return Ok(None);
-            };
-            let is_kept = starts.all(|(bob, start)| {
-                let is_lost = column.is_lost(start.view().single());
-                is_lost.is_some() && is_lost == claim(bob).map(|claim| claim == Outcome::Alice)
-            });
-            let is_used = is_kept && game.verdicts.get().is_none();
-            if !is_used {
-                return Ok(None);
-            }
-            match split.check_sample(&mut solver.checker, game, &solver.job)? {
-                None => solver.check_table(game).map(|()| None),
-                sampled => Ok(sampled),
-            }
-        })?;
-        for (other, start) in
-            self.starts_against(player, tokens)?.enumerate().filter(|_| sampled.is_none())
+        let starts = || self.shared.arena.starts_against(player, tokens, self.rules().first);
+        let mut claims = starts()?.enumerate().map(|(other, start)| (start, outcomes.get(other)));
+        if self.is_contest()
+            && let (_, Basis::Column(column)) =
+                self.run(|own, game| own.slice(game, player, tokens[0]))?
+            && let Some(rows) =
+                self.run(|own, _| own.check_sample(&column.pieces, Some(&column)))?
         {
-            let claim = claim(other).ok_or_else(|| VerifyError::Value(start.view().to_owned()))?;
-            self.check_outcome(&start, claim)?;
+            let lost = &column.lost[self.rules().first as usize];
+            for (start, claim) in claims {
+                let outcome =
+                    if lost.contains(start.bob.0) { Outcome::Alice } else { Outcome::Bob };
+                require(claim == Some(&outcome), start.view())?;
+            }
+            return Ok(Some(rows));
         }
-        Ok(sampled)
+        claims.try_for_each(|(start, claim)| match claim {
+            Some(&claim) => self.check_outcome(&start, claim),
+            None => require(false, start.view()),
+        })?;
+        Ok(None)
     }
 
     /// Confirms `counts`, and with them the table or the folds that they rest on. On a large graph, counts from the pieces
@@ -94,13 +92,13 @@ impl Game {
     /// Confirms that `position` has this `value`, and so can confirm a best move, a line or a slice.
     /// The first call tries every move of every position against the [`strategy`](Self::strategy).
     pub fn check_value(&self, position: &Position<impl AsRef<[Vertex]>>, value: Value) -> Checked {
-        let position = self.shared.field.check(position)?;
+        let position = self.shared.arena.check(position)?;
         require(self.proven_strategy()?.0.value(position) == value, position)
     }
 
     fn proven_strategy(&self) -> Checked<(Strategy, Counts)> {
         let (strategy, proven) = (self.strategy()?, &self.shared.proven);
-        let check = || self.run(|solver, game| check_lengths(&game.field, &strategy, &solver.job));
+        let check = || self.run(|solver, game| check_lengths(&game.arena, &strategy, &solver.job));
         let counts = proven.get().copied().map_or_else(check, Ok)?;
         Ok((strategy, *proven.get_or_init(|| counts)))
     }
@@ -110,75 +108,114 @@ fn require(holds: bool, position: View) -> Checked {
     if holds { Ok(()) } else { Err(VerifyError::Value(position.to_owned())) }
 }
 
+/// Runs `check` unless it has passed before.
+fn once(is_checked: &AtomicBool, check: impl FnOnce() -> Checked) -> Checked {
+    if !is_checked.load(Relaxed) {
+        check()?;
+        is_checked.store(true, Relaxed);
+    }
+    Ok(())
+}
+
 impl Solver {
     fn proven_winner(&mut self, game: &Shared, start: Position) -> Checked<Player> {
-        // A column rests on all rows, so its positions are answered anew.
-        if let Some(split) = self.split() {
-            split.line.take_if(|line| line.player == Player::Alice);
-        }
-        let (winner, method) = match &self.proof {
-            Some((asked, proof)) if *asked == start => (proof.winner(), proof.method()),
-            _ => self.outcome(game, start.view()).map(|found| (found.winner, found.method))?,
-        };
-        match (&self.proof, method, &mut self.swept, &mut self.split) {
-            (Some((_, proof)), ..) => self.checker.check(start, proof)?,
-            (_, Method::Cut, Some(swept), _) => {
-                swept.check(game.field.board(), start, &self.job)?
+        let (winner, basis) = self.winner(game, start)?;
+        match &basis {
+            Basis::Proof(proof) => self.checker.check(start, proof)?,
+            Basis::Part(solved) => {
+                let part = &solved.part;
+                let is_in_place = part.locate(start).map(|inner| part.outer(inner)) == Some(start);
+                require(is_in_place, start.view())?;
+                self.check_part_table(solved)?
             }
-            (_, Method::Pieces, _, Some(Some(split))) => split.check_row(&mut self.checker)?,
-            _ => self.check_table(game)?,
+            Basis::Row(row) => once(&row.is_checked, || {
+                let proven = self.checker.row(&row.pieces.haven, row.vertex, &mut { u64::MAX })?;
+                same_row(row.vertex, &row.lost, &proven.expect("there is no limit"))
+            })?,
+            Basis::Table(table) => self.check_table(game, table)?,
+            _ => unreachable!("no other basis answers one start"),
         }
         Ok(winner)
     }
 
     /// With the rows that were sampled, if the check rests on those.
     fn proven_counts(&mut self, game: &Shared) -> Checked<(Counts, Option<usize>)> {
-        let counts =
-            game.verdicts.get().map_or_else(|| self.counts(game), |table| Ok(table.counts()))?;
-        match (counts.method, &self.totals, &mut self.split) {
-            (Method::Folds, Some(totals), _) => self.checker.check_totals(totals)?,
-            (Method::Pieces, _, Some(Some(split))) => {
-                if let Some(finite) = &mut split.finite {
-                    let first = finite.part.outer(Position::start(0, 0));
-                    finite.check(game.field.board(), first, &self.job)?;
-                }
-                if let sampled @ Some(_) = split.check_sample(&mut self.checker, game, &self.job)? {
+        let (counts, basis) = self.counts(game)?;
+        match &basis {
+            Basis::Folds(totals) => {
+                return Ok((counts, self.checker.check_totals(totals).map(|()| None)?));
+            }
+            Basis::Pieces(pieces, finite) => {
+                finite.iter().try_for_each(|solved| self.check_part_table(solved))?;
+                if let sampled @ Some(_) = self.check_sample(pieces, None)? {
                     return Ok((counts, sampled));
                 }
-                self.check_table(game)?;
-                return Ok((self.table(game)?.counts(), None));
             }
-            _ => self.check_table(game)?,
+            _ => {}
         }
-        Ok((counts, None))
+        drop(basis);
+        let table = self.table(game)?;
+        self.check_table(game, &table).map(|()| (table.counts(), None))
     }
 
-    fn check_table(&mut self, game: &Shared) -> Checked {
-        if let Store::Contest(table) = &*self.table(game)?.store
-            && !game.is_checked.load(Relaxed)
-        {
-            verify::table(game.field.board(), table, &self.job)?;
-            game.is_checked.store(true, Relaxed);
-        }
-        Ok(())
+    fn check_table(&self, game: &Shared, table: &Verdicts) -> Checked {
+        let Store::Contest(table) = &*table.store else {
+            unreachable!("a strategy checks other rules")
+        };
+        once(&game.is_checked, || verify::table(game.arena.board(), table, &self.job))
     }
-}
 
-impl Swept {
-    /// Checks the part, its table, and that `start` was looked up in the right place there.
-    fn check(&mut self, graph: &Graph, start: Position, job: &Job) -> Checked {
-        let part = &self.part;
-        require(part.locate(start).map(|inner| part.outer(inner)) == Some(start), start.view())?;
-        if !self.is_checked {
-            check_part(graph, part)?;
-            verify::table(&part.graph, &self.table, job).map_err(|error| match error {
+    fn check_part_table(&self, SolvedPart { part, table, is_checked }: &SolvedPart) -> Checked {
+        once(is_checked, || {
+            check_part(&self.arguments.graph, part)?;
+            verify::table(&part.graph, table, &self.job).map_err(|error| match error {
                 VerifyError::Missing(position) => VerifyError::Missing(part.outer(position)),
                 VerifyError::Unfounded(position) => VerifyError::Unfounded(part.outer(position)),
                 error => error,
-            })?;
+            })
+        })
+    }
+
+    /// Derives anew some rows that are spread evenly over the pieces, and one of the haven. A `column`
+    /// must agree with them too. It returns how many it had the steps for, or nothing if a sample will
+    /// not do: where the whole table is small, or all sampled rows need too much.
+    fn check_sample(
+        &mut self,
+        all: &Arc<Decomposition>,
+        column: Option<&SolvedSlice>,
+    ) -> Checked<Option<usize>> {
+        if all.graph.vertex_count() <= self.arguments.limits.pieces.checked_table {
+            return Ok(None);
         }
-        self.is_checked = true;
-        Ok(())
+        let (endless, haven) = (all.endless(), &all.haven.members);
+        let (open, count) =
+            (endless.iter().filter(|&bob| !haven.contains(bob)), endless.len() - haven.len());
+        let spread = open.step_by(count.div_ceil(SAMPLED_ROWS).max(1));
+        let (mut checked, mut steps_left) =
+            (0, STEPS_A_SAMPLE.saturating_mul(all.graph.size()).max(1 << 20));
+        let most = steps_left / 4;
+        for bob in haven.iter().take(1).chain(spread).map(Vertex) {
+            // Long rows may use up the steps. Short ones are still checked then.
+            let given = steps_left.clamp(most / SAMPLED_ROWS as u64, most);
+            let mut steps = given;
+            let proven = self.checker.row(&all.haven, bob, &mut steps)?;
+            steps_left = steps_left.saturating_sub(given - steps);
+            let Some(proven) = proven else { continue };
+            let Some(mut search) = RowSearch::new(all, Goal::Row(bob), &self.job)? else {
+                continue;
+            };
+            search.advance(u64::MAX, &self.job)?;
+            same_row(bob, &search.into_slice().lost, &proven)?;
+            checked += 1;
+            for (column, turn) in
+                column.iter().flat_map(|own| [(own, Player::Bob), (own, Player::Alice)])
+            {
+                let is_lost = proven[turn as usize].contains(column.vertex.0);
+                let position = Position { bob, alice: column.vertex, turn };
+                require(column.lost[turn as usize].contains(bob.0) == is_lost, position.view())?;
+            }
+        }
+        Ok((checked > 1 || count == 0).then_some(checked))
     }
 }
 
@@ -201,15 +238,15 @@ fn check_part(graph: &Graph, part: &Part) -> Checked {
 
 /// Requires that every length follows from those of the moves, and counts the outcomes. No win can
 /// rest on itself, since its length falls with each move, so only the true lengths pass.
-fn check_lengths(field: &Field, strategy: &Strategy, job: &Job) -> Checked<Counts> {
-    let (mut team, mut counts) = (vec![Vertex(0); field.rules.token_count()], [[0; 2]; 3]);
+fn check_lengths(arena: &Arena, strategy: &Strategy, job: &Job) -> Checked<Counts> {
+    let (mut team, mut counts) = (vec![Vertex(0); arena.rules.token_count()], [[0; 2]; 3]);
     loop {
         job.report(0, counts.as_flattened().iter().sum())?;
         for (bob, turn) in
-            field.graph().vertices().flat_map(|bob| [(bob, Player::Bob), (bob, Player::Alice)])
+            arena.graph().vertices().flat_map(|bob| [(bob, Player::Bob), (bob, Player::Alice)])
         {
             let position = View { bob, alice: &team, turn };
-            let next: Vec<_> = field
+            let next: Vec<_> = arena
                 .choices(position, &[])
                 .iter()
                 .map(|ends| strategy.forced(position.moved(ends)))
@@ -221,18 +258,18 @@ fn check_lengths(field: &Field, strategy: &Strategy, job: &Job) -> Checked<Count
                     .map(|end| (end.0, end.1 + 1))
             };
             let is_lost = plies(turn.other()).count() == next.len();
-            let expected = match field.ending(position) {
+            let expected = match arena.ending(position) {
                 Some(ending) => ending
                     .winner()
-                    .filter(|&winner| winner == Player::Alice || !field.is_contest)
+                    .filter(|&winner| winner == Player::Alice || !arena.is_contest)
                     .zip(Some(0)),
                 None => plies(turn).min().or(plies(turn.other()).max().filter(|_| is_lost)),
             };
             require(strategy.forced(position) == expected, position)?;
-            counts[field.outcome(expected.map(|end| end.0)) as usize][turn as usize] += 1;
+            counts[arena.outcome(expected.map(|end| end.0)) as usize][turn as usize] += 1;
         }
         // The next multiset in ascending order.
-        let Some(last) = team.iter().rposition(|token| token.index() + 1 < field.vertices) else {
+        let Some(last) = team.iter().rposition(|token| token.index() + 1 < arena.vertices) else {
             break;
         };
         let vertex = Vertex(team[last].0 + 1);
@@ -265,7 +302,7 @@ mod tests {
         let [own, other] = [5, 6].map(|n| Game::new(&ring(n), &rules, &options).unwrap());
         let check = |game: &Game| {
             let strategy = game.strategy().unwrap();
-            own.run(|solver, game| check_lengths(&game.field, &strategy, &solver.job))
+            own.run(|solver, game| check_lengths(&game.arena, &strategy, &solver.job))
         };
         assert_eq!(check(&own).ok(), own.counts().ok());
         assert!(matches!(check(&other), Err(VerifyError::Value(_))));

@@ -14,7 +14,7 @@ impl Game {
     pub(crate) fn deepest_loss(&self) -> Result<Option<Position>> {
         self.search(|job| {
             let mut last = LastLevel { level: 0, words: job.budget.list() };
-            let numbering = sweep::lengths(self.shared.field.board(), job, &mut last)?;
+            let numbering = sweep::lengths(self.shared.arena.board(), job, &mut last)?;
             let start = |bob, alice| Position::start(numbering.outer(bob), numbering.outer(alice));
             let starts = last.words.iter().flat_map(|&(alice, block, bobs)| {
                 ones(bobs).map(move |bit| start(block * 64 + bit as u32, alice))

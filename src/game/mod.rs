@@ -1,30 +1,40 @@
 //! The front door: a graph under some rules, and every question about it.
 
+mod arena;
+mod basis;
 mod chase;
 mod checks;
+mod counts;
+mod decomposition;
 mod deepest;
-mod field;
 mod lazy_rows;
 mod lengths;
 mod lookahead;
+mod one_cop;
 mod part;
 mod plan;
 mod play;
+mod route;
 mod rows;
 mod rules;
 mod sample;
 mod slice;
+mod slice_lengths;
 mod solver;
+mod start;
+mod step;
 mod strategy;
+mod table;
 mod tuning;
 mod verdicts;
 
 use std::fmt;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::time::Instant;
 
-use field::Field;
+use arena::Arena;
+use counts::OneShare;
+pub(crate) use one_cop::CopWin;
 pub use play::{Move, Play};
 use rayon::ThreadPool;
 pub use rules::{Ending, Outcome, Rules};
@@ -35,12 +45,11 @@ pub(crate) use verdicts::Store;
 pub use verdicts::{Counts, Share, Verdict, Verdicts};
 
 use crate::argument::Limits;
-use crate::engine::sweep::Tuning;
-use crate::engine::{Job, SmallTable, Winners, on_pool};
+use crate::engine::{Job, Tuning, Winners, on_pool};
 use crate::error::{Error, Result};
 use crate::graph::{Changes, Edge};
 use crate::memory::{Charge, List};
-use crate::{Attempt, Control, Engine, Graph, Method, Options, Player, Position, Subject, Vertex};
+use crate::{Control, Engine, Graph, Method, Options, Player, Position, Vertex};
 
 /// Who wins one position under the contest's rules: the short way to [`Game::outcome`].
 ///
@@ -107,7 +116,7 @@ pub struct Game {
 }
 
 struct Shared {
-    field: Arc<Field>,
+    arena: Arc<Arena>,
     engine: Engine,
     tuning: Tuning,
     limits: Limits,
@@ -131,7 +140,7 @@ impl Game {
     pub fn new(graph: &Graph, rules: &Rules, options: &Options) -> Result<Self> {
         let budget = options.budget(&Control::new());
         let held = budget.charge(graph.bytes())?;
-        Self::on(Field::new(graph, rules, &budget)?, held, options)
+        Self::on(Arena::new(graph, rules, &budget)?, held, options)
     }
 
     /// As `new`, for a graph that is yet to be built. A small one mostly never is, which is several
@@ -147,14 +156,21 @@ impl Game {
             vertices <= options.tuning.small_graph && edges.len() <= tuning::MOST_LISTED_EDGES;
         if is_small && rules.adds_nothing() {
             let held = options.budget(&Control::new()).account();
-            return Self::on(Field::listed(vertices, edges, changes, rules), held, options);
+            return Self::on(Arena::listed(vertices, edges, changes, rules), held, options);
         }
         Self::new(&Graph::build_with(vertices, edges, changes)?.uncharged(), rules, options)
     }
 
-    fn on(field: Field, held: Charge, options: &Options) -> Result<Self> {
+    /// The contest's game on a graph that `job` holds already, within that job's limits.
+    pub(crate) fn within(graph: &Graph, job: &Job) -> Result<Self> {
+        let mut options = Options::new().control(&job.control);
+        options.tuning = job.tuning;
+        Self::on(Arena::new(graph, &Rules::new(), &job.budget)?, job.budget.account(), &options)
+    }
+
+    fn on(arena: Arena, held: Charge, options: &Options) -> Result<Self> {
         let shared = Shared {
-            field: field.into(),
+            arena: arena.into(),
             pool: options.pool()?,
             engine: options.engine,
             tuning: options.tuning,
@@ -177,13 +193,13 @@ impl Game {
 
     /// The graph as it was given.
     pub fn graph(&self) -> &Graph {
-        self.shared.field.graph()
+        self.shared.arena.graph()
     }
 
     /// As [`Graph::edge_count`], without building a small graph that a reader has only listed.
     pub fn edge_count(&self) -> usize {
         match self.shared.verdicts.get().map(|table| &*table.store) {
-            Some(Store::Contest(Winners::Small(table))) if self.shared.field.is_listed() => {
+            Some(Store::Contest(Winners::Small(table))) if self.shared.arena.is_listed() => {
                 table.edge_count()
             }
             _ => self.graph().edge_count(),
@@ -197,13 +213,13 @@ impl Game {
 
     /// The rules as they were given.
     pub fn rules(&self) -> &Rules {
-        &self.shared.field.rules
+        &self.shared.arena.rules
     }
 
     /// Whether the rules come to the contest's game, as when both may pass. Then the sweep and the
     /// arguments apply, which are far faster than the engine for other rules.
     pub fn is_contest(&self) -> bool {
-        self.shared.field.is_contest
+        self.shared.arena.is_contest
     }
 
     /// Where a token of `player` can go from `vertex`, in ascending order.
@@ -212,43 +228,45 @@ impl Game {
     ///
     /// When the graph has no such vertex.
     pub fn moves(&self, player: Player, vertex: Vertex) -> &[Vertex] {
-        self.shared.field.moves(player).successors(vertex)
+        self.shared.arena.moves(player).successors(vertex)
     }
 
     /// All moves of `player`, as a graph: with the loops that passing adds, and without the edges into holes.
     pub fn moves_of(&self, player: Player) -> &Graph {
-        self.shared.field.moves(player)
+        self.shared.arena.moves(player)
     }
 
     /// How the game has ended in `position`, if it has.
     pub fn ending(&self, position: &Position<impl AsRef<[Vertex]>>) -> Result<Option<Ending>> {
-        Ok(self.shared.field.ending(self.shared.field.check(position)?))
+        Ok(self.shared.arena.ending(self.shared.arena.check(position)?))
     }
 
     /// Who wins `position`. On a large graph an argument mostly decides that in O(n + m), and far
     /// sooner for the next position. Bob's row or a sweep is solved only if it stays open.
     pub fn outcome(&self, position: &Position<impl AsRef<[Vertex]>>) -> Result<Verdict> {
-        let position = self.shared.field.check(position)?;
-        match self.ready_table()? {
-            Some(table) => Ok(table.verdict(position)),
-            None => self.run(|solver, game| solver.outcome(game, position)),
+        let position = self.shared.arena.check(position)?;
+        if let Some(table) = self.ready_table()? {
+            return Ok(table.verdict(position));
         }
+        let found = self.run(|solver, game| solver.outcome(game, position, None))?;
+        Ok(found.expect("only a limit on the steps leaves a start open"))
     }
 
     /// As [`outcome`](Self::outcome), if an argument, an earlier table or that of a sparse game says. It takes
     /// about O(n + m) at most.
     pub fn outcome_without_search(&self, position: Position) -> Result<Option<Verdict>> {
-        self.shared.field.check(&position)?;
-        self.run(|solver, game| match solver.look_up(game, position) {
-            None if game.field.is_contest => solver.argue(game, position),
-            verdict => Ok(verdict),
-        })
+        self.shared.arena.check(&position)?;
+        if !self.is_contest() {
+            return Ok(self.shared.verdicts.get().map(|table| table.verdict(position.view())));
+        }
+        let found = self.run(|solver, game| solver.winner_without_search(game, position))?;
+        Ok(found.map(|(winner, basis)| Verdict::new(winner, basis.method())))
     }
 
     /// Who wins `position`, and in how many plies. A large graph under the contest's rules is solved only
     /// as for a [`line`](Self::line), unless the [`strategy`](Self::strategy) is there.
     pub fn value(&self, position: &Position<impl AsRef<[Vertex]>>) -> Result<Value> {
-        let view = self.shared.field.check(position)?;
+        let view = self.shared.arena.check(position)?;
         Ok(match self.cheap_strategy()? {
             Some(strategy) => strategy.value(view),
             None if self.outcome(position)?.winner == Player::Bob => Value::of_loss(None),
@@ -266,7 +284,7 @@ impl Game {
         position: &Position<impl AsRef<[Vertex]>>,
         begun: &[Vertex],
     ) -> Result<Option<Vec<Vertex>>> {
-        let position = self.shared.field.check(position)?;
+        let position = self.shared.arena.check(position)?;
         let begun = &begun[..begun.len().min(position.tokens(position.turn).len())];
         begun.iter().try_for_each(|&end| self.graph().check(end))?;
         Ok(match self.cheap_strategy()? {
@@ -280,7 +298,10 @@ impl Game {
 
     /// How many positions Bob loses. That needs the table of all, unless the graph folds up or has a haven.
     pub fn counts(&self) -> Result<Counts> {
-        self.ready_table()?.map_or_else(|| self.run(Solver::counts), |table| Ok(table.counts()))
+        match self.ready_table()? {
+            Some(table) => Ok(table.counts()),
+            None => Ok(self.run(Solver::counts)?.0),
+        }
     }
 
     /// Share `index` of `count`, from 0: the counts for some of Bob's vertices, solving only what those
@@ -303,7 +324,9 @@ impl Game {
     /// Unless `index` is below `count`.
     pub fn share(&self, index: u32, count: u32) -> Result<Share> {
         assert!(index < count, "there is no share {index} of {count}");
-        self.run(|solver, game| solver.share(game, [index, count]))
+        let asked = &mut OneShare { index, count };
+        let found = self.run(|solver, game| solver.first_answer(route::SHARE, game, asked))?;
+        Ok(found.expect("the last step gives every share"))
     }
 
     /// The table of who wins. It depends neither on the engine nor on the threads.
@@ -313,42 +336,10 @@ impl Game {
 
     /// The table of lengths and best moves.
     pub fn strategy(&self) -> Result<Strategy> {
-        let Shared { strategy, field, .. } = &*self.shared;
-        let solve = || self.search(|job| Strategy::solve(field, job));
+        let Shared { strategy, arena, .. } = &*self.shared;
+        let solve = || self.search(|job| Strategy::solve(arena, job));
         let found = strategy.get().cloned().map_or_else(solve, Ok)?;
         Ok(strategy.get_or_init(|| found).clone())
-    }
-
-    /// The table of who wins, if it is there or takes no longer than setting up a search.
-    #[inline]
-    fn ready_table(&self) -> Result<Option<&Verdicts>> {
-        let Shared { field, engine, tuning, limits, verdicts, is_long, .. } = &*self.shared;
-        let is_small = || {
-            field.vertices <= tuning.small_graph.min(limits.small_graph) && !is_long.load(Relaxed)
-        };
-        if verdicts.get().is_none() && field.is_contest && *engine == Engine::Sweep && is_small() {
-            self.control.check()?;
-            let began = self.control.attempts.as_ref().map(|callback| (callback, Instant::now()));
-            self.shared.held.budget().touch(SmallTable::bytes(field.vertices))?;
-            let Some(table) = field.small_table() else {
-                is_long.store(true, Relaxed);
-                return Ok(None);
-            };
-            if let Some((callback, began)) = began {
-                let (method, subject, time) = (Method::Sweep, Subject::Table, began.elapsed());
-                callback(Attempt { method, subject, is_settled: true, time });
-            }
-            self.shared.keep(Store::Contest(Winners::Small(table)), Method::Sweep);
-        }
-        Ok(verdicts.get())
-    }
-
-    /// The strategy, unless solving only what one position needs is far cheaper.
-    fn cheap_strategy(&self) -> Result<Option<Strategy>> {
-        let is_cheap = self.shared.strategy.get().is_some()
-            || !self.is_contest()
-            || self.shared.has_cheap_table();
-        is_cheap.then(|| self.strategy()).transpose()
     }
 
     /// Runs `work` on the game's threads, with a solver that no other call has meanwhile.
@@ -356,30 +347,33 @@ impl Game {
         &self,
         work: impl FnOnce(&mut Solver, &Shared) -> Result<T, E> + Send,
     ) -> Result<T, E> {
-        self.control.check()?;
+        self.control.stop.check()?;
         let idle = || self.shared.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let latest = idle().pop();
         let mut solver = latest.unwrap_or_else(|| Solver::new(&self.shared));
-        solver.job.budget.obey(&self.control);
+        solver.job.obey(&self.control);
         let result = on_pool(self.shared.pool.as_ref(), || work(&mut solver, &self.shared));
+        // Steps that no route has counted, such as those of a check, say nothing about the table.
+        solver.job.take_spent();
         idle().push(solver);
         result
     }
 
     /// As `run`, for a search over pairs that needs no argument.
     fn search<T: Send>(&self, work: impl FnOnce(&Job) -> Result<T> + Send) -> Result<T> {
-        self.run(|Solver { job, .. }, game| job.enter(game.field.vertices, || work(job)))
+        self.run(|Solver { job, .. }, game| job.enter(game.arena.vertices, || work(job)))
     }
 }
 
 impl Shared {
+    /// Whether no method could answer a question much sooner than the table does.
     fn has_cheap_table(&self) -> bool {
-        self.field.vertices <= self.limits.cheap_table(self.field.board())
+        !self.arena.is_contest || self.arena.vertices <= self.limits.cheap_table(self.arena.board())
     }
 
     fn table_of(&self, store: Store, method: Method) -> Verdicts {
-        let (field, peak_memory) = (self.field.clone(), self.held.budget().peak());
-        Verdicts { field, store: store.into(), method, peak_memory }
+        let (arena, peak_memory) = (self.arena.clone(), self.held.budget().peak());
+        Verdicts { arena, store: store.into(), method, peak_memory }
     }
 
     fn keep(&self, store: Store, method: Method) -> &Verdicts {

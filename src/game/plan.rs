@@ -3,84 +3,117 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::Shared;
+use super::basis::SolvedPart;
 use super::chase::Chase;
 use super::lengths::{Lengths, plies};
 use super::lookahead::short_game;
 use super::part::{Part, Reachable};
-use super::solver;
+use super::solver::Solver;
+use super::step::{Question, Reply};
 use super::tuning::{LOOKAHEAD_STEPS, MOST_LOOKAHEAD_STEPS, SHORTEST_CHASE};
-use crate::argument::{Arguments, Escape, HeightMap, Proof};
+use crate::argument::{Escape, HeightMap};
 use crate::engine::sweep::{self, Board, Frontier, Observer};
-use crate::engine::{Job, Recorder, Winners};
+use crate::engine::{Job, Recorder};
 use crate::error::Result;
 use crate::graph::Heights;
-use crate::{Graph, Player, Position, Vertex};
+use crate::{Graph, Player, Position, Subject, Vertex};
 
-/// Moves for both players. Positions are in the numbers of the basis's part, if it has one.
+/// Moves for both players. Positions are in the numbers of a part, if the moves come from one.
 pub(super) struct Plan {
     pub(super) start: Position,
-    basis: Basis,
+    moves_by: Moves,
 }
 
 /// What the moves are taken from. Where Bob escapes, Alice gives chase without hope.
-enum Basis {
+enum Moves {
     /// Bob does as a proof says.
     Proof { graph: Graph, escape: Escape, heights: Arc<HeightMap>, chase: Chase },
     /// Bob keeps to positions that the table says he wins.
-    Escape { part: Part, table: Winners, chase: Chase },
+    Escape { solved: Arc<SolvedPart>, chase: Chase },
     /// Each move brings the capture one ply nearer.
     Capture { part: Part, lengths: Lengths },
     /// The whole of a short game.
     Line(Vec<(Position, Vertex)>),
 }
 
-impl Plan {
-    /// `proof` is that of `start`, if one is known.
-    pub(super) fn new(
-        graph: &Graph,
-        start: Position,
-        proof: Option<Proof>,
-        arguments: &mut Arguments,
-        job: &Job,
-    ) -> Result<Self> {
-        let (mut is_lost, limits) = (false, arguments.limits);
-        if graph.vertex_count() > limits.cheap_table(graph) {
-            match proof.map_or_else(|| arguments.decide(start), |proof| Ok(Some(proof)))? {
-                Some(proof) if proof.winner() == Player::Bob => {
-                    let (escape, heights) =
-                        (Escape::new(graph, start, proof, &job.budget)?, arguments.height_map()?);
-                    arguments.release();
-                    let chase = chase(graph, heights.clone(), start, job)?;
-                    let graph = graph.clone();
-                    return Ok(Self {
-                        start,
-                        basis: Basis::Proof { graph, escape, heights, chase },
-                    });
-                }
-                proof => is_lost = proof.is_some(),
-            }
-            let steps = (LOOKAHEAD_STEPS * graph.size()).min(MOST_LOOKAHEAD_STEPS);
-            if let Some(line) = short_game(graph, start, steps) {
-                return Ok(Self { start, basis: Basis::Line(line) });
-            }
+/// The moves of the game from one start.
+pub(super) struct BestPlay {
+    start: Position,
+    /// Whether an earlier step has found that Bob loses.
+    is_lost: bool,
+}
+
+impl BestPlay {
+    pub(super) fn new(start: Position) -> Self {
+        Self { start, is_lost: false }
+    }
+}
+
+impl Question for BestPlay {
+    type Answer = Plan;
+    const SUBJECT: Subject = Subject::Start;
+}
+
+type Found = Result<Reply<Plan>>;
+
+impl Solver {
+    pub(super) fn play_by_proof(&mut self, game: &Shared, asked: &mut BestPlay) -> Found {
+        if game.has_cheap_table() {
+            return Ok(Reply::Skipped);
         }
-        arguments.release();
-        let reachable =
-            Reachable::new(graph, start, usize::MAX, &job.budget)?.expect("there is no bound");
-        if !is_lost {
-            let part = reachable.cut(None)?;
-            let (graph, start) = (&part.graph, locate(&part, start));
-            let table = solver::sweep(graph, &mut Arguments::new(graph, limits, &job.budget), job)?;
-            if !table.is_lost(start) {
-                let heights = Heights::of(graph, &job.budget)?;
-                let heights = HeightMap::new(&heights, graph.vertex_count(), &job.budget)?;
-                let chase = chase(graph, Arc::new(heights), start, job)?;
-                return Ok(Self { start, basis: Basis::Escape { part, table, chase } });
-            }
-        }
-        Self::capture(&reachable, start, job)
+        let (graph, start) = (game.arena.board().clone(), asked.start);
+        let proof = self.proof(game, start)?;
+        asked.is_lost = proof.as_ref().is_some_and(|proof| proof.winner() == Player::Alice);
+        Reply::of(proof.filter(|_| !asked.is_lost)).and_then(|proof| {
+            let escape = Escape::new(&graph, start, proof, &self.job.budget)?;
+            let heights = self.arguments.height_map()?;
+            self.arguments.release();
+            let chase = chase(&graph, heights.clone(), start, &self.job)?;
+            Ok(Plan { start, moves_by: Moves::Proof { graph, escape, heights, chase } })
+        })
     }
 
+    pub(super) fn play_short_game(&mut self, game: &Shared, asked: &mut BestPlay) -> Found {
+        if game.has_cheap_table() {
+            return Ok(Reply::Skipped);
+        }
+        let (graph, start) = (game.arena.board(), asked.start);
+        let line =
+            short_game(graph, start, (LOOKAHEAD_STEPS * graph.size()).min(MOST_LOOKAHEAD_STEPS));
+        Ok(Reply::of(line.map(|line| Plan { start, moves_by: Moves::Line(line) })))
+    }
+
+    pub(super) fn play_escape_by_table(&mut self, game: &Shared, asked: &mut BestPlay) -> Found {
+        if asked.is_lost {
+            return Ok(Reply::Skipped);
+        }
+        self.arguments.release();
+        let part = reachable(game.arena.board(), asked.start, &self.job)?.cut(None)?;
+        let (start, solved) = (locate(&part, asked.start), self.solve_part(game, part)?);
+        Reply::of((!solved.table.is_lost(start)).then_some(solved)).and_then(|solved| {
+            let (graph, budget) = (&solved.part.graph, &self.job.budget);
+            let heights =
+                HeightMap::new(&Heights::of(graph, budget)?, graph.vertex_count(), budget)?;
+            let chase = chase(graph, Arc::new(heights), start, &self.job)?;
+            Ok(Plan { start, moves_by: Moves::Escape { solved, chase } })
+        })
+    }
+
+    pub(super) fn play_by_lengths(&mut self, game: &Shared, asked: &mut BestPlay) -> Found {
+        self.arguments.release();
+        let (start, job) = (asked.start, &self.job);
+        let reachable = reachable(game.arena.board(), start, job)?;
+        job.enter(game.arena.vertices, || Plan::capture(&reachable, start, job))
+            .map(Reply::Answered)
+    }
+}
+
+fn reachable<'g>(graph: &'g Graph, start: Position, job: &Job) -> Result<Reachable<'g>> {
+    Ok(Reachable::new(graph, start, usize::MAX, &job.budget)?.expect("there is no bound"))
+}
+
+impl Plan {
     /// Lengths cost far more than winners. Most games are short, so this tries near the starts first.
     fn capture(reachable: &Reachable, start: Position, job: &Job) -> Result<Self> {
         let mut vertices = 0;
@@ -97,22 +130,23 @@ impl Plan {
                 || plies(graph, &levels, start).is_some_and(|plies| u64::from(plies) <= last_level)
             {
                 let lengths = Lengths::new(levels);
-                return Ok(Self { start, basis: Basis::Capture { part, lengths } });
+                return Ok(Self { start, moves_by: Moves::Capture { part, lengths } });
             }
             vertices = graph.vertex_count();
         }
     }
 
     pub(super) fn is_escape(&self) -> bool {
-        matches!(self.basis, Basis::Proof { .. } | Basis::Escape { .. })
+        matches!(self.moves_by, Moves::Proof { .. } | Moves::Escape { .. })
     }
 
     /// The position in the numbers of the user's graph.
     #[inline]
     pub(super) fn outer(&self, position: Position) -> Position {
-        match &self.basis {
-            Basis::Escape { part, .. } | Basis::Capture { part, .. } => part.outer(position),
-            Basis::Proof { .. } | Basis::Line(_) => position,
+        match &self.moves_by {
+            Moves::Escape { solved, .. } => solved.part.outer(position),
+            Moves::Capture { part, .. } => part.outer(position),
+            Moves::Proof { .. } | Moves::Line(_) => position,
         }
     }
 
@@ -127,26 +161,27 @@ impl Plan {
 
     /// The best move, or `None` when the game is over. Of equal moves it takes the first.
     fn best_move(&self, position: Position) -> Option<Vertex> {
-        let graph = match &self.basis {
+        let graph = match &self.moves_by {
             _ if position.bob == position.alice => return None,
-            Basis::Line(line) => {
+            Moves::Line(line) => {
                 return line.iter().find(|step| step.0 == position).map(|step| step.1);
             }
-            Basis::Proof { graph, .. } => graph,
-            Basis::Escape { part, .. } | Basis::Capture { part, .. } => &part.graph,
+            Moves::Proof { graph, .. } => graph,
+            Moves::Escape { solved, .. } => &solved.part.graph,
+            Moves::Capture { part, .. } => &part.graph,
         };
         let mut moves = graph.successors(position.mover()).iter().copied();
-        match (&self.basis, position.turn) {
+        match (&self.moves_by, position.turn) {
             _ if moves.len() == 1 => moves.next(),
-            (Basis::Proof { chase, .. } | Basis::Escape { chase, .. }, Player::Alice) => {
+            (Moves::Proof { chase, .. } | Moves::Escape { chase, .. }, Player::Alice) => {
                 chase.step(graph, position)
             }
-            (Basis::Proof { escape, heights, .. }, _) => escape.step(graph, heights, position),
-            (Basis::Escape { table, .. }, _) => {
-                moves.find(|&to| !table.is_lost(position.after(to)))
+            (Moves::Proof { escape, heights, .. }, _) => escape.step(graph, heights, position),
+            (Moves::Escape { solved, .. }, _) => {
+                moves.find(|&to| !solved.table.is_lost(position.after(to)))
             }
-            (Basis::Capture { lengths, .. }, _) => Some(lengths.best_move(graph, position)?.0),
-            (Basis::Line(_), _) => None,
+            (Moves::Capture { lengths, .. }, _) => Some(lengths.best_move(graph, position)?.0),
+            (Moves::Line(_), _) => None,
         }
     }
 }

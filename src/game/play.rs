@@ -3,8 +3,9 @@
 use std::fmt;
 use std::iter::successors;
 
-use super::field::sorted;
-use super::plan::Plan;
+use super::arena::sorted;
+use super::plan::{BestPlay, Plan};
+use super::route;
 use super::tuning::{LONGEST_ENDLESS, REPORT_EVERY};
 use super::{Ending, Game, Outcome, Strategy};
 use crate::engine::Job;
@@ -61,8 +62,8 @@ impl Game {
     /// of a few plies. Otherwise the part that the tokens can reach is solved. If Bob loses, the lengths
     /// take at most 1 to 4 bytes for each pair of its vertices, and far less in a short game.
     pub fn line(&self, start: &Position<impl AsRef<[Vertex]>>) -> Result<Play> {
-        let (field, start) = (&self.shared.field, self.shared.field.check(start)?);
-        let (guide, (length, last, ending)) = if field.is_contest {
+        let (arena, start) = (&self.shared.arena, self.shared.arena.check(start)?);
+        let (guide, (length, last, ending)) = if arena.is_contest {
             let plan = self.plan(start.single())?;
             let step = |position: &Position| plan.step(*position);
             let (length, last, ending) =
@@ -81,16 +82,14 @@ impl Game {
             })?;
             (Guide::Team(strategy, start.to_owned()), end)
         };
-        let ending = ending.or(field.ending(last.view())).expect("only an ended game has no move");
-        Ok(Play { outcome: field.outcome(ending.winner()), ending, length, last, guide })
+        let ending = ending.or(arena.ending(last.view())).expect("only an ended game has no move");
+        Ok(Play { outcome: arena.outcome(ending.winner()), ending, length, last, guide })
     }
 
     pub(super) fn plan(&self, start: Position) -> Result<Plan> {
-        self.run(|solver, game| {
-            let proof = solver.proof.take().filter(|known| known.0 == start).map(|known| known.1);
-            let (graph, job, arguments) = (game.field.board(), &solver.job, &mut solver.arguments);
-            job.enter(game.field.vertices, || Plan::new(graph, start, proof, arguments, job))
-        })
+        let asked = &mut BestPlay::new(start);
+        let found = self.run(|solver, game| solver.first_answer(route::PLAY, game, asked))?;
+        Ok(found.expect("the lengths give every play"))
     }
 }
 

@@ -1,9 +1,8 @@
 //! An estimate of how many starts Bob wins, where the exact counts are out of reach.
 
-use super::tuning::{SAMPLED_STATES, SAMPLED_STATES_AN_EDGE};
+use super::tuning::{SAMPLED_STEPS, SAMPLED_STEPS_AN_EDGE};
 use super::{Game, Outcome};
 use crate::Vertex;
-use crate::control::Progress;
 use crate::error::{Error, Result};
 use crate::position::View;
 use crate::rng::Rng;
@@ -56,21 +55,21 @@ impl Game {
     /// Answers this many starts, in which each token of Alice's is on a random vertex other than Bob's.
     /// A seed gives the same starts on every machine. A graph of under two vertices has none.
     ///
-    /// A start stays open rather than have a sweep find a billion states. If the call is stopped, it gives what it has.
+    /// A start stays open rather than have a table take more than some seconds. If the call is stopped, it gives what it has.
     pub fn sample(&self, starts: u64, seed: u64) -> Result<Sample> {
-        let field = &self.shared.field;
+        let arena = &self.shared.arena;
         let (vertices, starts) =
-            (field.vertices as u32, if field.vertices < 2 { 0 } else { starts });
-        let (mut rng, mut team) = (Rng::new(seed), vec![Vertex(0); field.rules.token_count()]);
+            (arena.vertices as u32, if arena.vertices < 2 { 0 } else { starts });
+        let (mut rng, mut team) = (Rng::new(seed), vec![Vertex(0); arena.rules.token_count()]);
         let mut counts = [0; 3];
         let result = self.run(|solver, game| {
-            let most = SAMPLED_STATES.max(SAMPLED_STATES_AN_EDGE * field.graph().size());
+            let most = SAMPLED_STEPS.max(SAMPLED_STEPS_AN_EDGE * arena.graph().size());
             for done in 0..starts {
-                solver.job.budget.report(Progress::of_total(done, starts))?;
+                solver.job.report_share(done, starts)?;
                 let bob = rng.below(vertices);
                 team.fill_with(|| Vertex((bob + 1 + rng.below(vertices - 1)) % vertices));
-                let start = View { bob: Vertex(bob), alice: &team, turn: field.rules.first };
-                let found = solver.outcome_within(game, start, most)?;
+                let start = View { bob: Vertex(bob), alice: &team, turn: arena.rules.first };
+                let found = solver.outcome(game, start, Some(most))?;
                 found.iter().for_each(|found| counts[found.outcome as usize] += 1);
             }
             Ok(())

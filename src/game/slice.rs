@@ -1,148 +1,164 @@
-//! The winners and lengths of all games in which one player has a given start.
+//! The steps to the winners of all games in which one player has a given start.
 
-use std::ops::ControlFlow;
+use std::sync::Arc;
 
-use super::{Game, Outcome, Value};
-use crate::bits::ones;
-use crate::control::Subject;
-use crate::engine::sweep::{self, Board, Frontier, Observer};
-use crate::error::{Error, Result};
-use crate::memory::List;
-use crate::position::View;
-use crate::{Graph, Player, Position, Vertex};
+use bitvec::vec::BitVec;
+
+use super::basis::Basis;
+use super::rows::{Goal, RowSearch};
+use super::solver::Solver;
+use super::step::{FromTable, Question, Reply};
+use super::{Game, Outcome, Shared, Verdicts, route};
+use crate::bits::VertexSet;
+use crate::error::Result;
+use crate::memory::Budget;
+use crate::{Player, Position, Reason, Subject, Vertex};
 
 impl Game {
     /// With `player` starting on `tokens`: who wins each start of the other, by vertex.
     ///
-    /// It costs about as much as the [`counts`](Self::counts) at most. Bob's row needs only what he can reach before
-    /// the haven.
+    /// It costs about as much as the [`counts`](Self::counts) at most, and often far less for a start of Bob's.
     pub fn outcomes(&self, player: Player, tokens: &[Vertex]) -> Result<Vec<Outcome>> {
-        let starts = self.starts_against(player, tokens)?;
-        let table = self.ready_table()?;
-        self.run(|solver, game| {
-            let mut may_split = table.is_none() && game.field.is_contest && !game.has_cheap_table();
-            // A column needs all rows, so the arguments go first for as long as they are quick.
-            let steps = if player == Player::Alice {
-                game.limits.pieces.column_steps * game.field.graph().size()
-            } else {
-                0
-            };
-            let most_work = solver.arguments.work() + steps;
-            let mut outcomes = solver.job.budget.with_capacity(game.field.vertices)?;
-            for start in starts {
-                solver.job.budget.tick(outcomes.len())?;
-                let is_quick = may_split && solver.arguments.work() < most_work;
-                let argued =
-                    if is_quick { solver.argue(game, start.view().single())? } else { None };
-                if argued.is_none() && std::mem::take(&mut may_split) {
-                    solver.find_line(game, player, tokens[0], Subject::Slice)?;
-                }
-                outcomes
-                    .push(argued.map_or_else(|| solver.outcome(game, start.view()), Ok)?.outcome)?;
-            }
-            Ok(outcomes.into_vec())
-        })
-    }
-
-    /// The start for each vertex of the other player, if `tokens` are one of `player`.
-    pub(super) fn starts_against<'a>(
-        &self,
-        player: Player,
-        tokens: &'a [Vertex],
-    ) -> Result<impl Iterator<Item = Position<Team<'a>>> + Send + use<'a>> {
-        let (bob, turn) = (*tokens.first().unwrap_or(&Vertex(0)), self.rules().first);
-        self.shared.field.check(&View { bob, alice: tokens, turn })?;
-        if player == Player::Bob && tokens.len() > 1 {
-            return Err(Error::WrongTeam { found: 1, expected: tokens.len() });
+        let starts = self.shared.arena.starts_against(player, tokens, self.rules().first)?;
+        if !self.is_contest() {
+            let table = self.verdicts()?;
+            return Ok(starts.map(|start| table.verdict(start.view()).outcome).collect());
         }
-        Ok((0..self.shared.field.vertices as u32).map(Vertex).map(move |other| match player {
-            Player::Bob => Position { bob, alice: Team::One(other), turn },
-            Player::Alice => Position { bob: other, alice: Team::Given(tokens), turn },
-        }))
+        let outcome = |is_lost| if is_lost { Outcome::Alice } else { Outcome::Bob };
+        Ok(self.lost_against(player, tokens)?.iter().by_vals().map(outcome).collect())
     }
 
-    /// With `player` starting on `tokens`: the value of each start of the other, by vertex.
+    /// As [`outcomes`](Self::outcomes), as a bit for each vertex that says whether Bob loses.
     ///
-    /// It takes as long as the [`strategy`](Self::strategy). Under the contest's rules it holds at
-    /// most about four bits for each pair.
-    pub fn slice(&self, player: Player, tokens: &[Vertex]) -> Result<Vec<Value>> {
-        let (field, turn) = (&self.shared.field, self.rules().first);
-        let (starts, own) = (self.starts_against(player, tokens)?, tokens[0]);
-        if !field.is_contest || self.shared.strategy.get().is_some() {
-            return starts.map(|start| self.value(&start)).collect();
+    /// ```
+    /// use pursuit::{Game, Graph, Options, Player, Rules, Vertex};
+    ///
+    /// // On a one-way ring, Bob loses only where Alice stands on him or right ahead of him.
+    /// let ring = Graph::from_edges(5, (0..5).map(|v| (v, (v + 1) % 5)))?;
+    /// let game = Game::new(&ring, &Rules::new(), &Options::new())?;
+    /// let lost = game.lost_against(Player::Alice, &[Vertex(3)])?;
+    /// assert_eq!(lost.iter_ones().collect::<Vec<_>>(), [2, 3]);
+    /// assert_eq!(game.verdicts()?.lost_against(Player::Alice, &[Vertex(3)], Player::Bob)?, lost);
+    /// # Ok::<(), pursuit::Error>(())
+    /// ```
+    pub fn lost_against(&self, player: Player, tokens: &[Vertex]) -> Result<BitVec<u64>> {
+        let (arena, turn) = (&self.shared.arena, self.rules().first);
+        drop(arena.starts_against(player, tokens, turn)?);
+        if !arena.is_contest || self.ready_table()?.is_some() {
+            return self.verdicts()?.lost_against(player, tokens, turn);
         }
-        self.search(|job| {
-            let (graph, values) =
-                (field.board(), job.budget.filled(field.vertices, Value::of_loss(None))?);
-            let mut slice = Slice { graph, player, own, turn, values, open: field.vertices };
-            slice.record(own, 0);
-            sweep::lengths(graph, job, &mut slice)?;
-            Ok(slice.values.into_vec())
+        let (lost, _) = self.run(|solver, game| solver.slice(game, player, tokens[0]))?;
+        Ok(lost.try_clone()?.into_bits(arena.vertices))
+    }
+}
+
+/// With `player` on `vertex` in the contest's game: the other's starts from which Bob loses.
+pub(super) struct Against {
+    player: Player,
+    vertex: Vertex,
+    turn: Player,
+    /// The starts below `answered` have been answered one by one, and these are the lost ones.
+    lost: Option<VertexSet>,
+    answered: u32,
+    rows: Option<RowSearch>,
+}
+
+impl Question for Against {
+    type Answer = (Arc<VertexSet>, Basis);
+    const SUBJECT: Subject = Subject::Slice;
+}
+
+impl FromTable for Against {
+    fn read(&self, table: &Verdicts, budget: &Budget) -> Result<Self::Answer> {
+        let is_lost = |other| table.verdict(self.start(other).view()).winner == Player::Alice;
+        let lost = VertexSet::from_fn(table.arena.vertices, budget, is_lost)?;
+        Ok((lost.into(), Basis::Table(table.clone())))
+    }
+}
+
+impl Against {
+    fn start(&self, other: u32) -> Position {
+        match self.player {
+            Player::Bob => Position::new(self.vertex, other, self.turn),
+            Player::Alice => Position::new(other, self.vertex, self.turn),
+        }
+    }
+}
+
+type Found = Result<Reply<(Arc<VertexSet>, Basis)>>;
+
+impl Solver {
+    pub(super) fn slice(
+        &mut self,
+        game: &Shared,
+        player: Player,
+        vertex: Vertex,
+    ) -> Result<(Arc<VertexSet>, Basis)> {
+        let turn = game.arena.rules.first;
+        let asked = &mut Against { player, vertex, turn, lost: None, answered: 0, rows: None };
+        let steps = if player == Player::Bob { route::ROW } else { route::COLUMN };
+        let (lost, basis) = self.answer(steps, game, asked)?.expect("each start has an answer");
+        self.known.slice = Some((player, vertex, lost.clone(), basis.clone()));
+        Ok((lost, basis))
+    }
+
+    pub(super) fn known_slice(&mut self, _: &Shared, asked: &mut Against) -> Found {
+        let same =
+            self.known.slice.as_ref().filter(|own| (own.0, own.1) == (asked.player, asked.vertex));
+        Ok(Reply::of(same.map(|(.., lost, basis)| (lost.clone(), basis.clone()))))
+    }
+
+    pub(super) fn slice_by_pieces(&mut self, game: &Shared, asked: &mut Against) -> Found {
+        let is_row = asked.player == Player::Bob;
+        let goal = if is_row { Goal::Row(asked.vertex) } else { Goal::Column(asked.vertex) };
+        self.by_pieces(game, goal, &mut asked.rows)?.and_then(|search| {
+            let slice = Arc::new(search.into_slice());
+            let lost = Arc::new(slice.lost[asked.turn as usize].try_clone()?);
+            if !is_row {
+                return Ok((lost, Basis::Column(slice)));
+            }
+            Ok((lost, Basis::Row(self.known.row.insert(slice).clone())))
         })
     }
-}
 
-pub(super) enum Team<'a> {
-    One(Vertex),
-    Given(&'a [Vertex]),
-}
-
-impl AsRef<[Vertex]> for Team<'_> {
-    fn as_ref(&self) -> &[Vertex] {
-        match self {
-            Self::One(vertex) => vertex.as_ref(),
-            Self::Given(tokens) => tokens,
-        }
+    /// Has the arguments answer one start after another, for as long as they can and are quick.
+    pub(super) fn argue_each_start(&mut self, game: &Shared, asked: &mut Against) -> Found {
+        let steps = game.limits.column_allowance.saturating_mul(game.arena.board().size());
+        let most_work = self.effort.work.saturating_add(steps);
+        self.one_by_one(game, asked, |own, start| match own.effort.work < most_work {
+            true => Ok(own.winner_without_search(game, start)?.map(|found| found.0)),
+            false => Ok(None),
+        })
     }
-}
 
-struct Slice<'a> {
-    graph: &'a Graph,
-    player: Player,
-    own: Vertex,
-    turn: Player,
-    values: List<Value>,
-    /// The starts that have not been found lost. Without any, the sweep can stop.
-    open: usize,
-}
-
-impl Slice<'_> {
-    /// Levels come in ascending order, so the first to reach a start is its length.
-    fn record(&mut self, other: Vertex, plies: u64) {
-        if self.values[other.index()].plies.is_none() {
-            self.values[other.index()] = Value::of_loss(Some(plies));
-            self.open -= 1;
-        }
+    /// Asks for one start after another, each by the whole route.
+    pub(super) fn each_start(&mut self, game: &Shared, asked: &mut Against) -> Found {
+        self.one_by_one(game, asked, |own, start| Ok(Some(own.winner(game, start)?.0)))
     }
-}
 
-impl Observer for Slice<'_> {
-    /// The sweep shows states with Bob to move. If Alice begins, her starts are one move before those.
-    fn level(&mut self, level: u64, found: &Frontier, board: &Board) -> Result<ControlFlow<()>> {
-        let (graph, own, inner) = (self.graph, self.own, board.numbering.inner(self.own));
-        let (is_his_turn, outer) =
-            (self.turn == Player::Bob, |vertex| board.numbering.outer(vertex));
-        let plies = level + u64::from(!is_his_turn);
-        found.for_each_word(board, |alice, block, bobs| {
-            let is_hers = || {
-                if is_his_turn { alice == inner } else { graph.forward.has(own.0, outer(alice).0) }
-            };
-            match self.player {
-                Player::Alice if is_hers() => {
-                    ones(bobs).for_each(|bit| self.record(outer(block * 64 + bit as u32), plies))
-                }
-                Player::Bob if block == inner / 64 && bobs >> (inner % 64) & 1 != 0 => {
-                    let starts = if is_his_turn {
-                        &[outer(alice)]
-                    } else {
-                        graph.predecessors(outer(alice))
-                    };
-                    starts.iter().for_each(|&start| self.record(start, plies));
-                }
-                _ => {}
+    /// Goes on through the starts until `winner` leaves one open, or has made the table.
+    fn one_by_one(
+        &mut self,
+        game: &Shared,
+        asked: &mut Against,
+        winner: impl Fn(&mut Self, Position) -> Result<Option<Player>>,
+    ) -> Found {
+        let (vertices, budget) = (game.arena.vertices, self.job.budget.clone());
+        let mut lost = asked.lost.take().map_or_else(|| VertexSet::new(vertices, &budget), Ok)?;
+        for other in std::mem::take(&mut asked.answered)..vertices as u32 {
+            if let Some(table) = game.verdicts.get() {
+                return asked.read(table, &budget).map(Reply::Answered);
             }
-            Ok(())
-        })?;
-        Ok(if self.open == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            budget.tick(other as usize)?;
+            match winner(self, asked.start(other))? {
+                Some(Player::Alice) => _ = lost.insert(other),
+                Some(Player::Bob) => {}
+                None => {
+                    (asked.lost, asked.answered) = (Some(lost), other);
+                    return Ok(Reply::Declined(Reason::DoesNotApply));
+                }
+            }
+        }
+        Ok(Reply::Answered((lost.into(), Basis::EachStart)))
     }
 }

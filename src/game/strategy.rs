@@ -3,8 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::arena::{Arena, sorted};
 use super::chase::{Chase, distances_to};
-use super::field::{Field, sorted};
 use super::lazy_rows::LazyRows;
 use super::lengths::Lengths;
 use super::{Game, Outcome, Rules};
@@ -60,7 +60,7 @@ pub struct Probe {
 /// ```
 #[derive(Clone)]
 pub struct Strategy {
-    field: Arc<Field>,
+    arena: Arc<Arena>,
     store: Arc<Store>,
 }
 
@@ -76,10 +76,10 @@ impl Strategy {
         Game::new(graph, &Rules::new(), options)?.strategy()
     }
 
-    pub(super) fn solve(field: &Arc<Field>, job: &Job) -> Result<Self> {
-        let (budget, n) = (&job.budget, field.vertices);
-        let store = if field.is_contest {
-            let graph = field.board();
+    pub(super) fn solve(arena: &Arc<Arena>, job: &Job) -> Result<Self> {
+        let (budget, n) = (&job.budget, arena.vertices);
+        let store = if arena.is_contest {
+            let graph = arena.board();
             let heights = HeightMap::new(&Heights::of(graph, budget)?, n, budget)?;
             let chase = Chase::shortest(graph, Arc::new(heights), budget)?;
             let mut recorder = Recorder::for_every_pair(budget);
@@ -87,9 +87,9 @@ impl Strategy {
             Store::Contest(Lengths::for_probes(graph, recorder.finish(numbering), budget)?, chase)
         } else {
             let distances = LazyRows::new(n, n, n, n as u32, budget)?;
-            Store::Team(Attractors::with_lengths(field.setup()?, job)?, distances)
+            Store::Team(Attractors::with_lengths(arena.setup()?, job)?, distances)
         };
-        Ok(Self { field: field.clone(), store: store.into() })
+        Ok(Self { arena: arena.clone(), store: store.into() })
     }
 
     /// Looks up `position`, in O(degree of the player to move).
@@ -98,10 +98,10 @@ impl Strategy {
     /// vertex, and the lengths against an Alice vertex with over nine moves.
     #[inline]
     pub fn probe(&self, position: Position) -> Result<Probe> {
-        let view = self.field.check(&position)?;
+        let view = self.arena.check(&position)?;
         let (best_move, Value { outcome, plies }) = match &*self.store {
             Store::Contest(lengths, chase) => {
-                let (graph, is_over) = (self.field.board(), position.bob == position.alice);
+                let (graph, is_over) = (self.arena.board(), position.bob == position.alice);
                 let best = if is_over { None } else { lengths.best_move(graph, position) };
                 let (to, plies) = match (best, position.turn) {
                     (None, turn) => (None, (is_over || turn == Player::Bob).then_some(0)),
@@ -118,9 +118,9 @@ impl Strategy {
 
     /// Who forces the end, and in how many plies.
     pub(super) fn forced(&self, position: View) -> Option<(Player, u64)> {
-        match (&*self.store, self.field.ending(position)) {
+        match (&*self.store, self.arena.ending(position)) {
             (Store::Contest(lengths, _), _) => {
-                Some((Player::Alice, lengths.plies(self.field.board(), position.single())?.into()))
+                Some((Player::Alice, lengths.plies(self.arena.board(), position.single())?.into()))
             }
             (_, Some(ending)) => Some((ending.winner()?, 0)),
             (Store::Team(table, _), None) => Some((table.winner(position)?, table.plies(position))),
@@ -129,12 +129,12 @@ impl Strategy {
 
     pub(super) fn value(&self, position: View) -> Value {
         let (winner, plies) = self.forced(position).unzip();
-        Value { outcome: self.field.outcome(winner), plies }
+        Value { outcome: self.arena.outcome(winner), plies }
     }
 
     pub(super) fn best_move(&self, position: View, begun: &[Vertex]) -> Option<Vec<Vertex>> {
         let distances = match &*self.store {
-            _ if self.field.ending(position).is_some() => return None,
+            _ if self.arena.ending(position).is_some() => return None,
             Store::Contest(..) if !begun.is_empty() => return Some(begun.to_vec()),
             Store::Contest(..) => {
                 return Some(vec![self.probe(position.single()).ok()?.best_move?]);
@@ -143,14 +143,14 @@ impl Strategy {
         };
         let distance = |from: &Vertex| {
             let row = distances.row(position.bob.index(), |row| {
-                let all = distances_to(self.field.moves(Player::Alice), position.bob);
+                let all = distances_to(self.arena.moves(Player::Alice), position.bob);
                 all.iter()
                     .enumerate()
                     .for_each(|(from, &way)| row.set(from, way.min(all.len() as u32)));
             });
             u64::from(row.get(from.index()))
         };
-        self.field.choices(position, begun).into_iter().min_by_key(|ends| {
+        self.arena.choices(position, begun).into_iter().min_by_key(|ends| {
             let worth = match self.forced(position.moved(ends)) {
                 Some((winner, plies)) if winner == position.turn => (0, plies),
                 None => (1, 0),
@@ -186,6 +186,6 @@ impl Value {
 
 impl fmt::Debug for Strategy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Strategy").field("rules", &self.field.rules).finish_non_exhaustive()
+        f.debug_struct("Strategy").field("rules", &self.arena.rules).finish_non_exhaustive()
     }
 }

@@ -1,8 +1,14 @@
 //! When one way to an answer gives way to another. No choice changes a winner or a length.
 
-/// A sweep takes at most about one step for this many pairs. Once single starts have cost as much
-/// in all, the table is the cheaper way on.
-pub(super) const PAIRS_A_STEP: u64 = 16;
+/// The steps that one vertex or edge counts as, which an argument visits for a single start. Such a
+/// visit mostly misses the cache.
+pub(super) const STEPS_A_VISIT: u64 = 4;
+
+/// The steps that a pair of vertices within one piece counts as.
+pub(super) const STEPS_A_PAIR: u64 = 4;
+
+/// The levels find at most about this many states in a step, unless they stop early.
+pub(super) const STATES_A_STEP: u64 = 16;
 
 /// With one vertex of finite height in this many, the lists come before trails, phases and twins. A random
 /// graph that is too sparse for a haven has more, and the graphs that those decide mostly have none.
@@ -37,23 +43,10 @@ pub(super) const LONGEST_ENDLESS: u64 = 1 << 29;
 /// Moves of a play between two reports of progress.
 pub(super) const REPORT_EVERY: u64 = 1 << 18;
 
-/// Where the whole table fits, the pieces get one step for this many pairs. Then the sweep takes over,
-/// and a sixteenth of a nanosecond for each pair is little beside it.
-pub(super) const PAIRS_A_ROW_STEP: u64 = 16;
-
-/// For counts with dense pieces, the sweep may find this many states for each of their pairs.
-pub(super) const STATES_A_PAIR: u64 = 4;
-
 /// The rows that a check of the pieces derives again, and its steps for each vertex and edge.
 pub(super) const SAMPLED_ROWS: usize = 256;
 pub(super) const STEPS_A_SAMPLE: u64 = 8;
 
-/// Once trails and phases have taken this many passes over the graph, the sweep is tried, and may find
-/// this many states for each vertex and edge. The table of a cycle is that small.
-pub(super) const TRIAL_AFTER: u64 = 8;
-pub(super) const TRIAL_STATES: u64 = 2;
-
-/// The states that a sweep for a sampled start may find, for each vertex and edge and at least. They take
-/// from some seconds to a minute.
-pub(super) const SAMPLED_STATES_AN_EDGE: u64 = 64;
-pub(super) const SAMPLED_STATES: u64 = 1 << 30;
+/// The steps that a table for a sampled start may take, for each vertex and edge and at least.
+pub(super) const SAMPLED_STEPS_AN_EDGE: u64 = 1 << 10;
+pub(super) const SAMPLED_STEPS: u64 = 1 << 32;

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::field::Field;
+use bitvec::vec::BitVec;
+
+use super::arena::Arena;
 use super::{Game, Outcome, Rules};
 use crate::engine::Winners;
 use crate::engine::team::Attractors;
@@ -79,7 +81,7 @@ pub struct Share {
 /// ```
 #[derive(Clone)]
 pub struct Verdicts {
-    pub(super) field: Arc<Field>,
+    pub(super) arena: Arc<Arena>,
     pub(crate) store: Arc<Store>,
     pub(super) method: Method,
     pub(super) peak_memory: u64,
@@ -99,7 +101,7 @@ impl Verdicts {
     /// How the game ends from `position`. It takes at most a short probe for each move of the player to move.
     #[inline]
     pub fn outcome(&self, position: &Position<impl AsRef<[Vertex]>>) -> Result<Outcome> {
-        Ok(self.verdict(self.field.check(position)?).outcome)
+        Ok(self.verdict(self.arena.check(position)?).outcome)
     }
 
     /// As [`outcome`](Self::outcome), for rules without draws. A draw counts for Bob.
@@ -108,11 +110,23 @@ impl Verdicts {
         self.outcome(&position).map(Outcome::winner)
     }
 
+    /// With `player` on `tokens` and `turn` to move: a bit for each vertex of the other player, which
+    /// says whether Bob loses. [`Game::lost_against`] has an example.
+    pub fn lost_against(
+        &self,
+        player: Player,
+        tokens: &[Vertex],
+        turn: Player,
+    ) -> Result<BitVec<u64>> {
+        let starts = self.arena.starts_against(player, tokens, turn)?;
+        Ok(starts.map(|start| self.verdict(start.view()).outcome == Outcome::Alice).collect())
+    }
+
     /// How many states have `outcome` with `turn` to move, as for [`Counts`].
     pub fn count(&self, turn: Player, outcome: Outcome) -> u64 {
         let (all, won) = match &*self.store {
             Store::Contest(table) if outcome == Outcome::Alice => return table.count(turn),
-            Store::Contest(table) => ((self.field.vertices as u64).pow(2), [0, table.count(turn)]),
+            Store::Contest(table) => ((self.arena.vertices as u64).pow(2), [0, table.count(turn)]),
             Store::Team(table) => table.counts(turn),
         };
         let ends = [
@@ -120,7 +134,7 @@ impl Verdicts {
             (Some(Player::Alice), won[1]),
             (None, all - won[0] - won[1]),
         ];
-        ends.iter().filter(|end| self.field.outcome(end.0) == outcome).map(|end| end.1).sum()
+        ends.iter().filter(|end| self.arena.outcome(end.0) == outcome).map(|end| end.1).sum()
     }
 
     /// How many states Bob loses with `turn` to move. Under the contest's rules it takes O(1).
@@ -138,21 +152,21 @@ impl Verdicts {
         let winner = match &*self.store {
             Store::Contest(table) => table.is_lost(position.single()).then_some(Player::Alice),
             Store::Team(table) => self
-                .field
+                .arena
                 .ending(position)
                 .map_or_else(|| table.winner(position), |ending| ending.winner()),
         };
-        Verdict::new(self.field.outcome(winner), self.method)
+        Verdict::new(self.arena.outcome(winner), self.method)
     }
 
     pub(super) fn counts(&self) -> Counts {
         let count = |outcome| [Player::Bob, Player::Alice].map(|turn| self.count(turn, outcome));
-        let draws = if self.field.is_contest { [0; 2] } else { count(Outcome::Draw) };
+        let draws = if self.arena.is_contest { [0; 2] } else { count(Outcome::Draw) };
         Counts::new(count(Outcome::Alice), draws, self.method)
     }
 
     pub(crate) fn graph(&self) -> &Graph {
-        self.field.graph()
+        self.arena.graph()
     }
 }
 

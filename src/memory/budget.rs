@@ -1,14 +1,13 @@
-//! What one job may use, shared by its threads: a ledger of bytes, and the control of its call.
+//! What one job may use, shared by its threads: a ledger of bytes, and the time until its call
+//! is stopped.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Once, OnceLock, PoisonError, RwLock};
-use std::time::Instant;
 
 use super::SharedLimit;
-use crate::Method;
-use crate::control::{Attempt, Control, Progress, Subject};
 use crate::error::{Error, Result};
 use crate::machine::{release_freed_pages, stop_keeping_freed_blocks};
+use crate::stop::Stop;
 
 /// A job without a limit uses this much before it asks the system, which a tiny job cannot afford.
 const UNASKED_BYTES: u64 = 8 << 20;
@@ -38,11 +37,8 @@ struct Ledger {
     used: AtomicU64,
     peak: AtomicU64,
     /// What is kept between two calls holds on to its budget, so each call puts in its own.
-    control: RwLock<Control>,
+    stop: RwLock<Stop>,
     can_stop: AtomicBool,
-    is_logged: AtomicBool,
-    /// The method that progress is reported for.
-    stage: RwLock<Option<Method>>,
     /// Every charge is made to this one too.
     parent: Option<Budget>,
     /// For a limit on the whole process.
@@ -72,20 +68,16 @@ impl Unaccounted {
 impl Budget {
     /// A budget of `limit` bytes, or of what the system has available.
     pub(crate) fn new(limit: Option<u64>) -> Self {
-        Self::within(None, limit, &Control::new())
+        Self::within(None, limit, &Stop::default())
     }
 
     /// As `new`, for a job that must also keep to a `shared` limit, which then stands for the system.
-    pub(crate) fn within(
-        shared: Option<&SharedLimit>,
-        limit: Option<u64>,
-        control: &Control,
-    ) -> Self {
+    pub(crate) fn within(shared: Option<&SharedLimit>, limit: Option<u64>, stop: &Stop) -> Self {
         let limit = limit.or(shared.map(|_| u64::MAX)).map_or_else(OnceLock::new, OnceLock::from);
         Self(Arc::new(Ledger {
             limit,
-            control: control.clone().into(),
-            can_stop: control.can_stop().into(),
+            stop: stop.clone().into(),
+            can_stop: stop.is_possible().into(),
             parent: shared.map(|shared| shared.0.clone()),
             ..Ledger::default()
         }))
@@ -102,7 +94,7 @@ impl Budget {
         }))
     }
 
-    /// A budget with a control of its own, whose charges count here.
+    /// A budget that is stopped on its own, and whose charges count here.
     pub(crate) fn child(&self) -> Self {
         Self(Arc::new(Ledger {
             limit: u64::MAX.into(),
@@ -111,55 +103,16 @@ impl Budget {
         }))
     }
 
-    pub(crate) fn obey(&self, control: &Control) {
-        *self.0.control.write().unwrap_or_else(PoisonError::into_inner) = control.clone();
-        self.0.can_stop.store(control.can_stop(), Relaxed);
-        self.0.is_logged.store(control.attempts.is_some(), Relaxed);
+    pub(crate) fn obey(&self, stop: &Stop) {
+        *self.0.stop.write().unwrap_or_else(PoisonError::into_inner) = stop.clone();
+        self.0.can_stop.store(stop.is_possible(), Relaxed);
     }
 
     /// Fails if the deadline has passed, or the call is cancelled.
     #[inline]
     pub(crate) fn check_time(&self) -> Result<()> {
-        let check = || self.0.control.read().unwrap_or_else(PoisonError::into_inner).check();
+        let check = || self.0.stop.read().unwrap_or_else(PoisonError::into_inner).check();
         if self.0.can_stop.load(Relaxed) { check() } else { Ok(()) }
-    }
-
-    pub(crate) fn report(&self, progress: Progress) -> Result<()> {
-        let method = *self.0.stage.read().unwrap_or_else(PoisonError::into_inner);
-        let control = self.0.control.read().unwrap_or_else(PoisonError::into_inner);
-        control.report(Progress { method, ..progress })
-    }
-
-    /// Runs `work`, which gives nothing unless it settles `subject`, and tells the control how it went.
-    pub(crate) fn attempt<T>(
-        &self,
-        method: Method,
-        subject: Subject,
-        work: impl FnOnce() -> Result<Option<T>>,
-    ) -> Result<Option<T>> {
-        let (began, result) = (self.0.is_logged.load(Relaxed).then(Instant::now), work());
-        if let Some(time) = began.map(|began| began.elapsed()) {
-            let attempt =
-                Attempt { method, subject, is_settled: matches!(result, Ok(Some(_))), time };
-            let control = self.0.control.read().unwrap_or_else(PoisonError::into_inner);
-            control.attempts.iter().for_each(|callback| callback(attempt));
-        }
-        result
-    }
-
-    /// As `attempt`, for work that may be long. Progress names its method meanwhile.
-    pub(crate) fn stage<T>(
-        &self,
-        method: Method,
-        subject: Subject,
-        work: impl FnOnce() -> Result<Option<T>>,
-    ) -> Result<Option<T>> {
-        let stage = || self.0.stage.write().unwrap_or_else(PoisonError::into_inner);
-        let outer = stage().replace(method);
-        let begun = self.report(Progress { method: None, level: 0, found: 0, total: None });
-        let result = begun.and_then(|()| self.attempt(method, subject, work));
-        *stage() = outer;
-        result
     }
 
     /// `check_time` for a loop of short steps, which are counted by `step`.

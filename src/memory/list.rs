@@ -187,6 +187,11 @@ impl<T> List<T> {
         self.charge.budget()
     }
 
+    /// The items, and the charge that must live as long as they do.
+    pub(crate) fn into_parts(self) -> (Vec<T>, Charge) {
+        (self.items, self.charge)
+    }
+
     /// Gives up the charge, for a value that outlives the job and its budget.
     pub(crate) fn into_vec(mut self) -> Vec<T> {
         self.items.shrink_to_fit();

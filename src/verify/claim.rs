@@ -1,6 +1,7 @@
 //! What the verifier is given. These are traits so that tests can corrupt either.
 
-use crate::engine::sweep::{Lists, Losses};
+use crate::engine::lists::Lists;
+use crate::engine::sweep::Losses;
 use crate::engine::{Levels, Winners};
 use crate::error::Result;
 use crate::{Player, Position, Vertex};

@@ -3,7 +3,7 @@
 use super::VerifyError;
 use super::claim::{Claim, Rows};
 use super::rows::check;
-use crate::engine::sweep::{Lists, lists};
+use crate::engine::lists::{self, Lists};
 use crate::generate::{Family, Generator, Recipe, Rng};
 use crate::graph::Heights;
 use crate::{Graph, Options, Player, Position, Vertex};
@@ -60,7 +60,7 @@ impl Claim for Forged<'_> {
     }
 
     fn count(&self, turn: Player) -> u64 {
-        let positions = crate::check::positions(self.graph);
+        let positions = crate::trial::positions(self.graph);
         positions.filter(|&position| position.turn == turn && self.follows(position)).count() as u64
     }
 }

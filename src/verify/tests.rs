@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use super::VerifyError;
 use super::claim::{Claim, Evidence, Listing};
 use super::table::{check, evidence};
-use crate::check::positions;
 use crate::engine::Winners;
 use crate::error::Result;
 use crate::game::Store;
 use crate::generate::{Family, Generator, Recipe, Rng};
+use crate::trial::positions;
 use crate::{Engine, Graph, Options, Player, Position, Vertex};
 
 /// A solution with some positions flipped, and counts that match the lie.

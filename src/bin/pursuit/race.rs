@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use pursuit::{
-    Control, Engine, Error, Game, Graph, Options, Player, Position, Rules, Verdicts, check,
+    Control, Engine, Error, Game, Graph, Options, Player, Position, Rules, Verdicts, trial,
 };
 use rayon::ThreadPool;
 
@@ -158,7 +158,7 @@ impl Answer {
         let tables = self.table.as_ref().zip(other.table.as_ref()).filter(|_| probes_all);
         let counts = self.counts.zip(other.counts).filter(|(own, other)| own != other);
         tables
-            .and_then(|(own, other)| check::difference(own, other))
+            .and_then(|(own, other)| trial::difference(own, other))
             .or(counts.map(|counts| format!("the counts {counts:?}")))
             .or((self.winner != other.winner).then(|| "the start".to_owned()))
     }

@@ -4,15 +4,16 @@
 //! vertices fall into strongly connected *pieces*, which are solved from the sinks up. An Alice of
 //! finite height is in none of these rows, and his moves to a finite height do not count.
 
-mod lone;
+mod below;
 mod row;
 mod run;
 mod search;
+mod single;
 mod tuning;
 
 pub(crate) use row::Row;
 use row::Trunk;
-pub(crate) use run::Allowance;
+pub(crate) use run::Run;
 pub(crate) use tuning::Tuning;
 
 use crate::Graph;
@@ -46,7 +47,7 @@ struct Piece {
     end: u32,
     /// A piece without a cycle is one vertex, or several whose only moves lead to the same row. They
     /// all have the row of this one.
-    spokesman: Option<u32>,
+    representative: Option<u32>,
 }
 
 impl Pieces {
@@ -76,15 +77,15 @@ impl Pieces {
                 (level, count, last) = (level.max(pieces[below as usize].level + 1), count + 1, to);
             }
             needs_trunk |= is_sink || level >= tuning::DEEP;
-            let spokesman = (members.len() == 1 && !loops.contains(first)).then_some(first);
-            if spokesman.is_some() && count == 1 {
-                let row = pieces[numbers[last as usize] as usize].spokesman.unwrap_or(last);
+            let representative = (members.len() == 1 && !loops.contains(first)).then_some(first);
+            if representative.is_some() && count == 1 {
+                let row = pieces[numbers[last as usize] as usize].representative.unwrap_or(last);
                 let shared = &mut followers[row as usize];
                 own = if *shared == 0 { own } else { *shared };
                 *shared = own;
             }
             if own as usize == pieces.len() {
-                pieces.push(Piece { level, end: 0, spokesman })?;
+                pieces.push(Piece { level, end: 0, representative })?;
             }
             pieces[own as usize].end += members.len() as u32;
             members.iter().for_each(|&member| numbers[member as usize] = own);
@@ -120,18 +121,17 @@ impl Pieces {
         (1..self.pieces.len() as u32).any(|piece| self.is_large(piece))
     }
 
-    /// The pairs of vertices within pieces.
-    pub(crate) fn pairs(&self) -> u64 {
-        (1..self.pieces.len() as u32).map(|piece| (self.width(piece) as u64).pow(2)).sum()
-    }
-
     fn is_large(&self, piece: u32) -> bool {
         self.width(piece) > self.tuning.large_piece
     }
 
     /// How many different rows a piece has.
     fn width(&self, piece: u32) -> usize {
-        if self.pieces[piece as usize].spokesman.is_some() { 1 } else { self.members(piece).len() }
+        if self.pieces[piece as usize].representative.is_some() {
+            1
+        } else {
+            self.members(piece).len()
+        }
     }
 
     fn members(&self, piece: u32) -> &[u32] {
@@ -142,7 +142,7 @@ impl Pieces {
     /// The vertex under which the row of `vertex` is kept.
     #[inline]
     fn key(&self, vertex: u32) -> u32 {
-        self.pieces[self.numbers[vertex as usize] as usize].spokesman.unwrap_or(vertex)
+        self.pieces[self.numbers[vertex as usize] as usize].representative.unwrap_or(vertex)
     }
 
     /// Bob's moves that count.

@@ -10,149 +10,60 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::Pieces;
-use super::lone::Lone;
+use super::below::{Below, KeptRows, Show, Stage};
 use super::row::{Kept, Row};
 use super::search::Search;
-use super::tuning::TASK;
+use super::single::SingleVertex;
+use super::tuning::{STEPS_A_PIECE, TASK};
 use crate::bits::VertexSet;
-use crate::control::Progress;
 use crate::engine::Job;
 use crate::error::Result;
 use crate::memory::List;
 
-/// Is shown some vertices of Bob's that share their rows: with him to move, and with her to move.
-type Visit<'a> = &'a (dyn Fn(&[u32], [Row; 2]) -> Result<()> + Sync);
+/// As `Show`, for several threads at once.
+pub(crate) type Visit<'a> = &'a (dyn Fn(&[u32], [Row; 2]) -> Result<()> + Sync);
 
-/// The same for one thread, which also keeps the rows that are needed later.
-pub(super) type Show<'a> = &'a mut dyn FnMut(&[u32], [Row; 2]) -> Result<()>;
-
-/// A batch and a level. The pieces of one stage do not need each other.
-type Stage = [u32; 2];
-
-/// Pieces, each with its stage.
-type Order = List<(Stage, u32)>;
-
-/// What solving may still take. It is counted down, and gives up at 0.
-#[derive(Clone, Copy)]
-pub(crate) struct Allowance {
-    pub(crate) steps: u64,
-    /// The pairs of vertices within pieces. These are often all lost, and the sweep takes 64 at a time.
+/// The work on some rows, which can stop and go on later.
+pub(crate) struct Run {
+    /// The pieces by ascending stage. The first `done` are solved.
+    order: List<(Stage, u32)>,
+    done: usize,
+    kept: KeptRows,
+    /// The place of each kept row, by the last stage that needs it.
+    expiries: BinaryHeap<Reverse<(Stage, u32)>>,
+    idle: Mutex<Vec<Worker>>,
+    /// The pairs of vertices within its pieces, which it may have to search one by one.
     pub(crate) pairs: u64,
+    /// The lost states with Alice to move in the rows so far.
+    pub(crate) found: u64,
 }
 
-impl Allowance {
-    pub(crate) const ENDLESS: Self = Self { steps: u64::MAX, pairs: u64::MAX };
-}
-
-/// The finished rows that the current stage can read.
-pub(super) struct Below<'a> {
-    pub(super) pieces: &'a Pieces,
-    /// For each row that a higher piece needs, by its key: its place in `rows`, from 1.
-    places: List<u32>,
-    /// With the last stage that needs it.
-    rows: List<(Stage, Option<Kept>)>,
-}
-
-impl Below<'_> {
-    fn keep_until(&mut self, stage: Stage, key: u32) -> Result<()> {
-        let place = &mut self.places[key as usize];
-        if *place == 0 {
-            self.rows.push((stage, None))?;
-            *place = self.rows.len() as u32;
-        }
-        let last = &mut self.rows[*place as usize - 1].0;
-        *last = stage.max(*last);
-        Ok(())
-    }
-
-    /// The row with Alice to move, of an endless vertex in the haven or in a lower piece.
-    #[inline]
-    pub(super) fn row(&self, bob: u32) -> Row<'_> {
-        if self.pieces.haven.contains(bob) {
-            return self.pieces.haven_row(bob);
-        }
-        let (_, kept) = &self.rows[self.places[self.pieces.key(bob) as usize] as usize - 1];
-        kept.as_ref().expect("a row is kept until its last use").row(self.pieces.trunk.as_ref())
-    }
+/// What one parallel task leaves for the run.
+#[derive(Default)]
+struct Yield {
+    /// Rows that are needed later, each with its place.
+    rows: Vec<(usize, Kept)>,
+    found: u64,
+    /// The pieces that it had no steps left for.
+    unsolved: Vec<(Stage, u32)>,
 }
 
 /// One thread's working memory.
 struct Worker {
-    lone: Lone,
+    single: SingleVertex,
     search: Search,
 }
 
 impl Pieces {
-    /// Shows `visit` the rows of each of `wanted` that is endless, and those of other vertices that they
-    /// need, each once. Returns false if it meets a large piece, or nothing is `left`.
-    pub(crate) fn solve(
+    /// Plans the run that shows the rows of each of `wanted` that is endless, and those of other
+    /// vertices that they need, each once. It shows `visit` those of the haven at once, and gives
+    /// nothing if it meets a large piece.
+    pub(crate) fn schedule(
         &self,
         wanted: &mut dyn Iterator<Item = u32>,
-        left: &mut Allowance,
         job: &Job,
         visit: Visit,
-    ) -> Result<bool> {
-        let steps = left.steps;
-        let Some((order, mut below)) = self.schedule(wanted, &mut left.pairs, job, visit)? else {
-            return Ok(false);
-        };
-        let (workers, spent) = (Mutex::new(Vec::new()), AtomicU64::new(0));
-        let workers = || workers.lock().unwrap_or_else(PoisonError::into_inner);
-        let (done, mut expiries) = (AtomicU64::new(0), BinaryHeap::new());
-        for level in order.chunk_by(|one, next| one.0 == next.0) {
-            let run = |task: &[(Stage, u32)]| {
-                let (found, total) =
-                    (done.fetch_add(task.len() as u64, Relaxed), order.len() as u64);
-                job.budget.report(Progress::of_total(found, total))?;
-                let (idle, mut kept) = (workers().pop(), Vec::new());
-                let mut worker = idle.map_or_else(|| Worker::new(self, job), Ok)?;
-                let mut show = |bobs: &[u32], rows: [Row; 2]| {
-                    if let Some(place) = below.places[self.key(bobs[0]) as usize].checked_sub(1) {
-                        kept.push((place as usize, Kept::new(rows[1], &job.budget)?));
-                    }
-                    visit(bobs, rows)
-                };
-                let (left, mut used) = (steps.saturating_sub(spent.load(Relaxed)), 0u64);
-                for &(_, piece) in task {
-                    let Some(left) = left.checked_sub(used) else { break };
-                    used = used.saturating_add(worker.solve(piece, &below, left, job, &mut show)?);
-                }
-                _ = spent.fetch_update(Relaxed, Relaxed, |all| Some(all.saturating_add(used)));
-                workers().push(worker);
-                Result::<_>::Ok(kept)
-            };
-            let size = TASK.min(level.len().div_ceil(8 * rayon::current_num_threads()));
-            let kept = match level {
-                [_] => vec![run(level)?],
-                _ => level.par_chunks(size).with_max_len(1).map(run).collect::<Result<_>>()?,
-            };
-            left.steps = steps.saturating_sub(spent.load(Relaxed));
-            if left.steps == 0 {
-                return Ok(false);
-            }
-            while let Some(&Reverse((last, place))) = expiries.peek()
-                && last <= level[0].0
-            {
-                expiries.pop();
-                below.rows[place as usize].1 = None;
-            }
-            for (place, row) in kept.into_iter().flatten() {
-                below.rows[place].1 = Some(row);
-                expiries.push(Reverse((below.rows[place].0, place as u32)));
-            }
-        }
-        Ok(true)
-    }
-
-    /// The pieces that `wanted` need, by ascending stage, unless they are too large. It shows the rows of the
-    /// haven at once.
-    fn schedule(
-        &self,
-        wanted: &mut dyn Iterator<Item = u32>,
-        pairs_left: &mut u64,
-        job: &Job,
-        visit: Visit,
-    ) -> Result<Option<(Order, Below<'_>)>> {
+    ) -> Result<Option<Run>> {
         let (budget, set) = (&job.budget, || VertexSet::new(self.pieces.len(), &job.budget));
         let (mut is_wanted, mut is_listed) = (set()?, set()?);
         for bob in wanted.filter(|&bob| self.endless.contains(bob)) {
@@ -163,11 +74,11 @@ impl Pieces {
                 is_wanted.insert(self.numbers[bob as usize]);
             }
         }
-        let (places, mut order) = (budget.zeroed(self.numbers.len())?, budget.list());
-        let (mut below, mut next) = (Below { pieces: self, places, rows: budget.list() }, 0);
+        let (mut kept, mut order) = (KeptRows::new(self.numbers.len(), budget)?, budget.list());
+        let (mut next, mut pairs) = (0, 0);
         for &top in budget.collect(is_wanted.iter())?.iter().rev() {
             let batch = (order.len() / self.tuning.batch) as u32;
-            let mut list = |piece: u32, order: &mut Order| match is_listed.insert(piece) {
+            let mut list = |piece: u32, order: &mut List<_>| match is_listed.insert(piece) {
                 true => order.push(([batch, self.pieces[piece as usize].level], piece)),
                 false => Ok(()),
             };
@@ -176,26 +87,112 @@ impl Pieces {
                 budget.tick(next)?;
                 next += 1;
                 if self.is_large(piece) {
-                    return Ok(None);
+                    return job.spend(STEPS_A_PIECE * next as u64).map(|()| None);
                 }
-                *pairs_left = pairs_left.saturating_sub((self.width(piece) as u64).pow(2));
-                if *pairs_left == 0 {
-                    return Ok(None);
-                }
+                pairs += (self.width(piece) as u64).pow(2);
                 for to in self.exits(piece).filter(|&to| !self.haven.contains(to)) {
-                    below.keep_until(stage, self.key(to))?;
+                    kept.keep_until(stage, self.key(to))?;
                     list(self.numbers[to as usize], &mut order)?;
                 }
             }
         }
         order.sort_unstable();
-        Ok(Some((order, below)))
+        job.spend(STEPS_A_PIECE * order.len() as u64 + self.numbers.len() as u64 / 8)?;
+        let (expiries, idle) = Default::default();
+        Ok(Some(Run { order, done: 0, kept, expiries, idle, pairs, found: 0 }))
+    }
+
+    /// Goes on with `run` for about so many `steps`, and returns whether it is done.
+    pub(crate) fn advance(
+        &self,
+        run: &mut Run,
+        steps: u64,
+        job: &Job,
+        visit: Visit,
+    ) -> Result<bool> {
+        let spent = AtomicU64::new(0);
+        while let Some(&(stage, _)) = run.order.get(run.done) {
+            let end =
+                run.done + run.order[run.done..].iter().take_while(|own| own.0 == stage).count();
+            let (pieces, solved) = (&run.order[run.done..end], AtomicU64::new(run.done as u64));
+            let solve = |task: &[(Stage, u32)]| {
+                job.report_share(
+                    solved.fetch_add(task.len() as u64, Relaxed),
+                    run.order.len() as u64,
+                )?;
+                let left = steps.saturating_sub(spent.load(Relaxed));
+                let (found, used) = self.solve_task(task, run, left, job, visit)?;
+                spent.fetch_add(used, Relaxed);
+                job.spend(used).map(|()| found)
+            };
+            let size = TASK.min(pieces.len().div_ceil(8 * rayon::current_num_threads()));
+            let yields: Vec<_> = match pieces {
+                [_] => vec![solve(pieces)?],
+                _ => pieces.par_chunks(size).with_max_len(1).map(solve).collect::<Result<_>>()?,
+            };
+            run.done = end;
+            for Yield { rows, found, unsolved } in yields {
+                run.found += found;
+                run.done -= unsolved.len();
+                run.order[run.done..][..unsolved.len()].copy_from_slice(&unsolved);
+                for (place, row) in rows {
+                    run.kept.rows[place].1 = Some(row);
+                    run.expiries.push(Reverse((run.kept.rows[place].0, place as u32)));
+                }
+            }
+            if run.done < end {
+                return Ok(false);
+            }
+            while let Some(&Reverse((last, place))) = run.expiries.peek()
+                && last <= stage
+            {
+                run.expiries.pop();
+                run.kept.rows[place as usize].1 = None;
+            }
+        }
+        Ok(true)
+    }
+
+    /// Solves as many pieces of `task` as the `steps` allow. It returns the steps that it took too.
+    fn solve_task(
+        &self,
+        task: &[(Stage, u32)],
+        run: &Run,
+        steps: u64,
+        job: &Job,
+        visit: Visit,
+    ) -> Result<(Yield, u64)> {
+        let idle = || run.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let latest = idle().pop();
+        let mut worker = latest.map_or_else(|| Worker::new(self, job), Ok)?;
+        let (below, mut own, mut used) =
+            (Below { pieces: self, kept: &run.kept }, Yield::default(), 0);
+        for &(stage, piece) in task {
+            let mut is_solved = false;
+            let mut show = |bobs: &[u32], rows: [Row; 2]| {
+                is_solved = true;
+                own.found += bobs.len() as u64 * rows[1].len();
+                if let Some(place) = run.kept.places[self.key(bobs[0]) as usize].checked_sub(1) {
+                    own.rows.push((place as usize, Kept::new(rows[1], &job.budget)?));
+                }
+                visit(bobs, rows)
+            };
+            if used < steps {
+                used += worker.solve(piece, &below, steps - used, job, &mut show)?;
+            }
+            if !is_solved {
+                own.unsolved.push((stage, piece));
+            }
+        }
+        idle().push(worker);
+        Ok((own, used))
     }
 
     /// The moves out of a piece whose rows it reads.
     fn exits(&self, piece: u32) -> impl Iterator<Item = u32> {
-        let spokesman = &self.pieces[piece as usize].spokesman;
-        let bobs = if spokesman.is_some() { spokesman.as_slice() } else { self.members(piece) };
+        let representative = &self.pieces[piece as usize].representative;
+        let bobs =
+            if representative.is_some() { representative.as_slice() } else { self.members(piece) };
         bobs.iter()
             .flat_map(|&bob| self.moves(bob))
             .filter(move |&to| self.numbers[to as usize] != piece)
@@ -205,10 +202,13 @@ impl Pieces {
 impl Worker {
     fn new(pieces: &Pieces, job: &Job) -> Result<Self> {
         let vertices = pieces.graph.vertex_count();
-        Ok(Self { lone: Lone::new(vertices, job)?, search: Search::new(vertices, &job.budget)? })
+        Ok(Self {
+            single: SingleVertex::new(vertices, job)?,
+            search: Search::new(vertices, &job.budget)?,
+        })
     }
 
-    /// Returns the steps that it took. If they are more than `steps`, it may have shown no rows.
+    /// Returns the steps that it took. It shows all rows of the piece, or none if `steps` are too few.
     fn solve(
         &mut self,
         piece: u32,
@@ -219,14 +219,15 @@ impl Worker {
     ) -> Result<u64> {
         job.budget.check_time()?;
         let (pieces, members) = (below.pieces, below.pieces.members(piece));
-        let spokesman = pieces.pieces[piece as usize].spokesman;
-        if let Some(bob) = spokesman.or((members.len() == 1).then(|| members[0])) {
+        let representative = pieces.pieces[piece as usize].representative;
+        if let Some(bob) = representative.or((members.len() == 1).then(|| members[0])) {
             let exits = pieces.moves(bob).filter(|&to| to != bob).map(|to| (to, below.row(to)));
             // With a loop and the trunk behind every way out, he may have the trunk against him too.
             if let Some(shortest) = exits.min_by_key(|(_, row)| (row.trunk.is_some(), row.count))
-                && (spokesman.is_some() || shortest.1.trunk.is_none())
+                && (representative.is_some() || shortest.1.trunk.is_none())
             {
-                let (rows, used) = self.lone.solve(bob, spokesman.is_none(), shortest, below)?;
+                let (rows, used) =
+                    self.single.solve(bob, representative.is_none(), shortest, below)?;
                 return show(members, rows).map(|()| used);
             }
         }

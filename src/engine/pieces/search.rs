@@ -1,8 +1,8 @@
 //! The rows of a piece with a cycle: a search backwards from its diagonal, with a bit for each member
 //! in each column that it touches.
 
+use super::below::{Below, Show};
 use super::row::{Row, Trunk};
-use super::run::{Below, Show};
 use super::tuning::SEARCH_STEP;
 use crate::error::Result;
 use crate::memory::{Budget, List};

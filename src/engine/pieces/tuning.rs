@@ -3,6 +3,9 @@
 /// Pieces in one parallel task, of a level that has many.
 pub(super) const TASK: usize = 64;
 
+/// The steps that planning the work on one piece counts as.
+pub(super) const STEPS_A_PIECE: u64 = 32;
+
 /// A step of the search inside a piece costs about as much as this many of a row's predecessors.
 pub(super) const SEARCH_STEP: u64 = 8;
 
@@ -13,10 +16,6 @@ pub(super) const DEEP: u32 = 16;
 pub(crate) struct Tuning {
     /// A piece with more vertices leaves the graph to the sweep, which takes 64 states at a time.
     pub(crate) large_piece: usize,
-    /// The sweep is tried first if the pieces hold more pairs than this for each vertex and edge.
-    pub(crate) pairs_an_edge: u64,
-    /// The steps for each vertex and edge that arguments may take on a column, before the pieces do it.
-    pub(crate) column_steps: u64,
     /// Up to this many vertices, a check takes the whole table and no sample.
     pub(crate) checked_table: usize,
     /// The pieces of a batch. More keep the threads busier, and more rows alive. One batch
@@ -37,8 +36,6 @@ impl Default for Tuning {
     fn default() -> Self {
         Self {
             large_piece: 4096,
-            pairs_an_edge: 16,
-            column_steps: 2,
             checked_table: 1 << 15,
             batch: 1 << 15,
             words_an_edge: 16,

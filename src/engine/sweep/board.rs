@@ -2,11 +2,9 @@
 
 use std::ops::Range;
 
-use super::Tuning;
-use super::groups::Groups;
-use super::numbering::Numbering;
 use super::storage::{Band, Layout, Outlast, Partition};
-use crate::engine::Job;
+use crate::engine::groups::Groups;
+use crate::engine::{Job, Numbering, Tuning};
 use crate::error::Result;
 use crate::graph::{Csr, Heights};
 use crate::memory::Budget;
@@ -28,6 +26,7 @@ pub(crate) struct Board<'a> {
     pub(super) prefetches: bool,
     pub(super) tuning: Tuning,
     pub(super) budget: Budget,
+    pub(super) job: &'a Job,
 }
 
 impl<'a> Board<'a> {
@@ -37,7 +36,7 @@ impl<'a> Board<'a> {
         threatened: &'a Csr,
         numbering: &'a Numbering,
         heights: Option<&Heights>,
-        job: &Job,
+        job: &'a Job,
     ) -> Result<Self> {
         let (tuning, budget) = (job.tuning, job.budget.clone());
         let (vertices, blocks) =
@@ -57,6 +56,7 @@ impl<'a> Board<'a> {
             prefetches: vertices >= tuning.prefetch_from,
             tuning: tuning.fitted(vertices, &budget),
             budget,
+            job,
         })
     }
 

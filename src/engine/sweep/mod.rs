@@ -11,32 +11,21 @@
 //! 4. A large level is one task for each shard of Alice's vertices. A small one stays on one thread.
 //! 5. The vertices are put in a local order, and a game in which everything is lost stops as soon as
 //!    one column shows that.
-//!
-//! Two kinds of game need no levels, and are tried first: a sparse one is solved row by row (`lists`),
-//! and a thin one column by column (`columns`). `tuning` holds the thresholds for all of these choices.
 
 mod board;
-pub(super) mod columns;
-mod groups;
-pub(crate) mod lists;
-mod moves;
-mod numbering;
 mod search;
 mod step;
 mod storage;
 mod table;
-mod tuning;
 
 use std::ops::ControlFlow;
 
 pub(crate) use board::Board;
-pub(crate) use lists::Lists;
-pub(crate) use numbering::Numbering;
 pub(crate) use storage::Frontier;
 pub(crate) use table::Losses;
-pub(crate) use tuning::Tuning;
 
-use super::Job;
+use super::tuning::SETUP_STEPS;
+use super::{Job, Numbering};
 use crate::Graph;
 use crate::bits::VertexSet;
 use crate::error::Result;
@@ -64,6 +53,7 @@ pub(crate) fn winners(
     job: &Job,
     observer: Option<&mut (dyn Observer + '_)>,
 ) -> Result<Losses> {
+    job.spend(SETUP_STEPS * graph.size())?;
     let is_local = job.tuning.needs_local_order(graph, heights.largest_class(graph));
     let numbering = Numbering::by_height(graph, Some(heights), is_local, job)?;
     levels::<2>(graph, numbering, Some(heights), never_trapped, job, observer)

@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 
 use super::step::{Scheduler, StripStep};
 use super::storage::{Band, Collector, Frontier, Line, State};
-use super::tuning::REPORT_EVERY;
 use super::{Board, Observer};
 use crate::engine::Job;
+use crate::engine::tuning::REPORT_EVERY;
 use crate::error::Result;
 use crate::memory::List;
 

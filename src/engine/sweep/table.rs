@@ -2,8 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::numbering::Numbering;
 use super::storage::{Band, Layout, State};
+use crate::engine::Numbering;
 use crate::error::Result;
 use crate::memory::List;
 use crate::{Graph, Player, Position, Vertex};

@@ -1,6 +1,6 @@
 //! The states from which each player can force the end, and in how many plies.
 
-use super::{Arena, Setup, TeamBits, Teams};
+use super::{Setup, TeamBits, TeamEngine, Teams};
 use crate::Player;
 use crate::bits::ones;
 use crate::engine::Job;
@@ -28,8 +28,8 @@ struct Attractor {
 
 impl Attractor {
     /// An empty one.
-    fn new(player: Player, arena: &Arena) -> Result<Self> {
-        let table = || arena.table(player == Player::Bob);
+    fn new(player: Player, engine: &TeamEngine) -> Result<Self> {
+        let table = || engine.table(player == Player::Bob);
         Ok(Self { player, tables: [table()?, table()?] })
     }
 }
@@ -46,9 +46,9 @@ impl Attractors {
         let players =
             [Player::Bob, Player::Alice].into_iter().filter(|&player| wanted[player as usize]);
         let (vertices, tokens) = (setup.his_moves.vertices(), setup.tokens);
-        let arena = Arena::new(setup, 2 * players.clone().count() as u64, job)?;
+        let engine = TeamEngine::new(setup, 2 * players.clone().count() as u64, job)?;
         let sets =
-            players.map(|player| Attractor::new(player, &arena)).collect::<Result<Vec<_>>>()?;
+            players.map(|player| Attractor::new(player, &engine)).collect::<Result<Vec<_>>>()?;
         let (mut growing, mut round) = (vec![true; sets.len()], 0);
         let mut all = Self {
             teams: Teams::new(vertices, tokens, &job.budget)?,
@@ -59,21 +59,21 @@ impl Attractors {
         while growing.contains(&true) && !is_enough(&all) {
             for (set, grows) in all.sets.iter_mut().zip(&mut growing).filter(|(_, grows)| **grows) {
                 let [bobs_turn, alices_turn] = &mut set.tables;
-                arena.bobs_move(alices_turn, bobs_turn)?;
-                *grows = arena.team_move(bobs_turn, alices_turn, true)?;
+                engine.bobs_move(alices_turn, bobs_turn)?;
+                *grows = engine.team_move(bobs_turn, alices_turn, true)?;
             }
             round += 1;
-            job.report(round, round * (arena.teams.len() * vertices) as u64)?;
+            job.report(round, round * (engine.teams.len() * vertices) as u64)?;
         }
         Ok(all)
     }
 
     pub(crate) fn with_lengths(setup: Setup, job: &Job) -> Result<Self> {
         let (vertices, mut digits) = (setup.his_moves.vertices(), Vec::new());
-        let arena = Arena::new(setup, LEAST_TABLES, job)?;
-        let mut grow = |player| grow_by_plies(player, &arena, &mut digits, job);
+        let engine = TeamEngine::new(setup, LEAST_TABLES, job)?;
+        let mut grow = |player| grow_by_plies(player, &engine, &mut digits, job);
         let sets = vec![grow(Player::Bob)?, grow(Player::Alice)?];
-        Ok(Self { teams: arena.teams, vertices, sets, digits })
+        Ok(Self { teams: engine.teams, vertices, sets, digits })
     }
 
     /// Who forces a win, in a game that has not ended.
@@ -115,18 +115,19 @@ impl Attractors {
 /// the ply before, so a state joins at its exact length.
 fn grow_by_plies(
     player: Player,
-    arena: &Arena,
+    engine: &TeamEngine,
     digits: &mut Vec<[TeamBits; 2]>,
     job: &Job,
 ) -> Result<Attractor> {
-    let (mut known, mut latest) = (Attractor::new(player, arena)?, Attractor::new(player, arena)?);
+    let (mut known, mut latest) =
+        (Attractor::new(player, engine)?, Attractor::new(player, engine)?);
     for ply in 0u64.. {
         let ([bobs_turn, alices_turn], [new_bobs, new_alices]) =
             (&known.tables, &mut latest.tables);
-        arena.bobs_move(alices_turn, new_bobs)?;
-        arena.team_move(bobs_turn, new_alices, ply > 0)?;
+        engine.bobs_move(alices_turn, new_bobs)?;
+        engine.team_move(bobs_turn, new_alices, ply > 0)?;
         if ply >> digits.len() != 0 {
-            digits.push([arena.table(false)?, arena.table(false)?]);
+            digits.push([engine.table(false)?, engine.table(false)?]);
         }
         let mut has_grown = ply == 0;
         for (turn, (old, new)) in known.tables.iter().zip(&latest.tables).enumerate() {
@@ -161,8 +162,8 @@ fn grow_by_plies(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::check::random_tuning;
     use crate::generate::Rng;
+    use crate::trial::random_tuning;
     use crate::{Graph, Options, Vertex};
 
     /// With one task for a plane and no runs, next to nothing is skipped. `tests/rules.rs` has that

@@ -6,14 +6,14 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 use rayon::prelude::*;
 
-use super::{Arena, TILE_WORDS, TeamBits};
+use super::{TILE_WORDS, TeamBits, TeamEngine};
 use crate::engine::line::{Line, Tile, transpose};
 use crate::error::Result;
 use crate::machine::{Kernel, Vector, prefetch};
 
 /// Some tiles of every plane.
 struct Task<'a> {
-    arena: &'a Arena<'a>,
+    engine: &'a TeamEngine<'a>,
     from: &'a TeamBits,
     first: usize,
     /// For each plane.
@@ -24,7 +24,7 @@ struct Task<'a> {
     scratch: &'a mut [Tile],
 }
 
-impl Arena<'_> {
+impl TeamEngine<'_> {
     /// Makes the table with Bob to move.
     pub(crate) fn bobs_move(&self, alices_turn: &TeamBits, bobs_turn: &mut TeamBits) -> Result<()> {
         let planes = self.open.len();
@@ -53,7 +53,7 @@ impl Arena<'_> {
                 self.budget.check_time()?;
                 let scratch = scratch.as_mut().map_err(|error| error.clone())?;
                 self.back_end.run(Task {
-                    arena: self,
+                    engine: self,
                     from: alices_turn,
                     first: index * step,
                     to,
@@ -80,7 +80,7 @@ impl Kernel for Task<'_> {
                 if !self.is_due[plane * tiles + tile] {
                     continue;
                 }
-                for source in self.arena.spans[plane].clone() {
+                for source in self.engine.spans[plane].clone() {
                     if !std::mem::replace(&mut is_loaded[source], true) {
                         // A transposition jumps about its tile, which the processor does not foresee.
                         let (words, place) = (self.from.words(), source * tiles + tile);
@@ -93,9 +93,9 @@ impl Kernel for Task<'_> {
                 for (bit, line) in trapped.iter_mut().enumerate() {
                     prefetch(&to[index], bit);
                     let mut all = Line::EMPTY;
-                    if self.arena.open[plane] >> bit & 1 != 0 {
+                    if self.engine.open[plane] >> bit & 1 != 0 {
                         all = all.complement();
-                        for &next in self.arena.setup.his_moves.of((64 * plane + bit) as u32) {
+                        for &next in self.engine.setup.his_moves.of((64 * plane + bit) as u32) {
                             all.keep::<V>(&rows[next as usize]);
                         }
                     }

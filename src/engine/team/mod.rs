@@ -41,7 +41,7 @@ pub(crate) struct Setup<'a> {
     pub(crate) is_lazy: bool,
 }
 
-pub(crate) struct Arena<'a> {
+pub(crate) struct TeamEngine<'a> {
     setup: Setup<'a>,
     pub(crate) teams: Teams,
     /// For each plane, the vertices that are not exits.
@@ -64,7 +64,7 @@ pub(crate) struct Arena<'a> {
     budget: Budget,
 }
 
-impl<'a> Arena<'a> {
+impl<'a> TeamEngine<'a> {
     /// Fails at once unless this many `tables` will fit too. There is at least one token and one vertex.
     pub(crate) fn new(setup: Setup<'a>, tables: u64, job: &Job) -> Result<Self> {
         let (budget, vertices) = (job.budget.clone(), setup.her_moves.vertices());

@@ -10,12 +10,12 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::diagonals::or_into;
-use super::{Arena, TeamBits};
+use super::{TeamBits, TeamEngine};
 use crate::error::Result;
 
 /// One plane of one half-move.
 struct Pass<'a> {
-    arena: &'a Arena<'a>,
+    engine: &'a TeamEngine<'a>,
     plane: usize,
     /// For each vertex, where a token there can capture within the plane.
     reach: &'a [u64],
@@ -41,7 +41,7 @@ struct Placed {
     open: u64,
 }
 
-impl Arena<'_> {
+impl TeamEngine<'_> {
     /// Makes the table with Alice to move, and returns whether it changed. Without `captures`, moving
     /// onto Bob does not count: that gives ply 0 from an empty table.
     pub(crate) fn team_move(
@@ -74,7 +74,7 @@ impl Arena<'_> {
                 self.budget.check_time()?;
                 let reach = &self.reach[plane * vertices..][..vertices];
                 let pass =
-                    Pass { arena: self, plane, reach, captures: if captures { !0 } else { 0 } };
+                    Pass { engine: self, plane, reach, captures: if captures { !0 } else { 0 } };
                 let placed = Placed { occupied: 0, reach: 0, open: self.open[plane] };
                 let scratch = scratch.as_mut().map_err(|error| error.clone())?;
                 let rest = Rest { free: from, spent: from };
@@ -126,7 +126,7 @@ impl Pass<'_> {
         out: &mut [u64],
         scratch: &mut [u64],
     ) -> bool {
-        let Arena { setup, teams, limits, mobile, .. } = self.arena;
+        let TeamEngine { setup, teams, limits, mobile, .. } = self.engine;
         if size == 1 {
             return self.last_token(highest, rest, placed, out, scratch);
         }
@@ -172,18 +172,18 @@ impl Pass<'_> {
         out: &mut [u64],
         good: &mut [u64],
     ) -> bool {
-        let (arena, range) = (self.arena, starts.start as usize..starts.end as usize);
-        arena.back_end.run_scalar(
+        let (engine, range) = (self.engine, starts.start as usize..starts.end as usize);
+        engine.back_end.run_scalar(
             #[inline(always)]
             || {
-                if arena.setup.is_lazy {
+                if engine.setup.is_lazy {
                     good[range.clone()].copy_from_slice(&rest.spent[range.clone()]);
                 } else {
                     good[range.clone()].fill(0);
                 }
-                arena.diagonals.add(starts, rest.free, good);
+                engine.diagonals.add(starts, rest.free, good);
                 let (out, good) = (&mut out[..range.len()], &good[range.clone()]);
-                let (reach, mobile) = (&self.reach[range.clone()], &arena.mobile[range.clone()]);
+                let (reach, mobile) = (&self.reach[range.clone()], &engine.mobile[range.clone()]);
                 let mut changes = 0;
                 for (index, word) in out.iter_mut().enumerate() {
                     let own = Placed {
@@ -204,8 +204,8 @@ impl Pass<'_> {
     /// team with one more token on that end.
     fn add(&self, size: usize, limit: u32, ends: &[u32], from: &[u64], to: &mut [u64]) {
         let (own, larger) =
-            (self.arena.teams.counts_of(size), self.arena.teams.counts_of(size + 1));
-        self.arena.back_end.run_scalar(
+            (self.engine.teams.counts_of(size), self.engine.teams.counts_of(size + 1));
+        self.engine.back_end.run_scalar(
             #[inline(always)]
             || {
                 for &end in ends {

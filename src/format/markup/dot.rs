@@ -91,6 +91,9 @@ impl Dot {
     }
 }
 
+/// The tails, the heads, the direction and the key of a statement such as `{a b} -> {c d}`.
+type Product = (Vec<u32>, Vec<u32>, Way, Option<u32>);
+
 struct Parser<'t> {
     lexer: Lexer<'t, Token>,
     /// The token that is next to be used, and its line. Line ends are counted up to `counted`.
@@ -115,7 +118,7 @@ struct Parser<'t> {
     /// The edges that go both ways, each once. The others are in `graph`.
     two_way: List<Edge>,
     /// The large products such as `{a b} -> {c d}` so far, so that a repeat costs no more than its text.
-    products: HashSet<(Vec<u32>, Vec<u32>, Way, Option<u32>)>,
+    products: HashSet<Product>,
     /// How many edges there were when repeats were last removed.
     compacted: usize,
     repeats: Repeats,

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::Checker;
 use crate::argument::{Argument, Arguments, Limits, Proof, Rule};
 use crate::bits::VertexSet;
-use crate::check::arguments::random_limits;
-use crate::check::directed::{DIRECTED_SHAPES, directed_shape};
-use crate::check::shapes::{SHAPES, shape};
 use crate::generate::{Family, Generator, Recipe, Rng};
 use crate::memory::Budget;
+use crate::trial::arguments::random_limits;
+use crate::trial::directed::{DIRECTED_SHAPES, directed_shape};
+use crate::trial::shapes::{SHAPES, shape};
 use crate::{Graph, Options, Player, Position, VerifyError, solve};
 
 fn undirected(vertices: usize, edges: &[(u32, u32)]) -> Graph {

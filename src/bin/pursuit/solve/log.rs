@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use pursuit::{Attempt, Control, Subject};
+use pursuit::{Attempt, Control, Reason, Subject};
 
 use crate::console::{brief, counted, note};
 
-/// For each method and subject, in the order of their first attempts: those as one, how many they were,
-/// and how many settled it. It is printed when it is dropped, so also after a failure.
+/// For each step and subject, in the order in which they first came: the latest attempt with the time
+/// of all, how many attempts there were, and how many settled the subject. It is printed when it is dropped, so also after a failure.
 #[derive(Default)]
 pub(super) struct Log(Arc<Mutex<Vec<(Attempt, u64, u64)>>>);
 
@@ -16,11 +16,11 @@ impl Log {
         let entries = self.0.clone();
         control.attempts(move |own| {
             let mut entries = entries.lock().unwrap_or_else(PoisonError::into_inner);
-            let is_same = |all: &Attempt| (all.method, all.subject) == (own.method, own.subject);
+            let is_same = |all: &Attempt| (all.step, all.subject) == (own.step, own.subject);
             match entries.iter_mut().find(|entry| is_same(&entry.0)) {
                 Some((all, tries, settled)) => {
-                    (all.time, *tries, *settled) =
-                        (all.time + own.time, *tries + 1, *settled + u64::from(own.is_settled))
+                    (all.time, all.reason) = (all.time + own.time, own.reason);
+                    (*tries, *settled) = (*tries + 1, *settled + u64::from(own.is_settled));
                 }
                 None => entries.push((own, 1, own.is_settled.into())),
             }
@@ -39,7 +39,7 @@ impl Drop for Log {
                 _ => "every position",
             };
             let result = match (tries, settled) {
-                (1, 1) => format!("settled {what}"),
+                (_, 1) if tries == 1 || all.subject != Subject::Start => format!("settled {what}"),
                 (_, 0) if all.subject == Subject::Start => "settled no start".to_owned(),
                 (_, 0) => format!("did not settle {what}"),
                 _ if all.subject == Subject::Start => {
@@ -47,7 +47,15 @@ impl Drop for Log {
                 }
                 _ => format!("settled {what} of {}", counted(settled, "case", "cases")),
             };
-            note(format_args!("{:<8}{:>9}  {result}", all.method, brief(all.time.as_secs_f64())));
+            let reason = match all.reason.filter(|_| settled == 0) {
+                Some(Reason::OverAllowance) => ": it used up its allowance",
+                Some(Reason::DoesNotFit) => ": it does not fit in memory",
+                _ => "",
+            };
+            let (method, time) = (all.method, brief(all.time.as_secs_f64()));
+            let step =
+                if all.step == method.name() { String::new() } else { format!(" ({})", all.step) };
+            note(format_args!("{method:<8}{time:>9}  {result}{step}{reason}"));
         }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io::Write;
 
 use pursuit::Error;
-use pursuit::check::Trial;
+use pursuit::trial::Trial;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::{Run, save};

@@ -6,7 +6,7 @@
 use crate::bits::{filter, ones};
 use crate::engine::sweep::Board;
 use crate::engine::sweep::storage::{Band, COLUMNS, Entry, Line, State, Tile};
-use crate::engine::sweep::tuning::LEAST_WEIGHT;
+use crate::engine::tuning::LEAST_WEIGHT;
 use crate::error::Result;
 use crate::machine::Vector;
 use crate::memory::List;

@@ -1,10 +1,10 @@
 //! Some blocks of one band, transposed into rows, and Bob's half-move on them.
 
 use crate::bits::{low_bits, ones};
+use crate::engine::groups::GROUP;
 use crate::engine::sweep::Board;
-use crate::engine::sweep::groups::GROUP;
 use crate::engine::sweep::storage::{Band, COLUMNS, Line, ROWS, State, Tile, transpose};
-use crate::engine::sweep::tuning::EXIT_EVERY;
+use crate::engine::tuning::EXIT_EVERY;
 use crate::error::Result;
 use crate::machine::Vector;
 use crate::memory::{Budget, List};

@@ -3,10 +3,11 @@
 //! It follows each new state at once. A state with Bob to move is therefore found exactly once,
 //! when its last successor is lost, and needs no mark of its own.
 
+use crate::engine::Meter;
+use crate::engine::moves::all_lost;
 use crate::engine::sweep::Board;
-use crate::engine::sweep::moves::all_lost;
 use crate::engine::sweep::storage::{Band, Collector, State};
-use crate::engine::sweep::tuning::STATES_AHEAD;
+use crate::engine::tuning::{PROBE_STEPS, STATES_AHEAD};
 use crate::error::Result;
 use crate::machine::prefetch;
 
@@ -17,15 +18,16 @@ pub(super) fn settle_all(
     bands: &mut [Band],
     arrivals: &[State],
     found: &mut Collector,
+    meter: &mut Meter,
 ) -> Result<()> {
-    board.budget.check_time()?;
     let (first, partition) = (bands[0].first(), board.layout.bands);
     for (index, &state) in arrivals.iter().enumerate() {
         if board.prefetches {
             prefetch_ahead(board, bands, &arrivals[index..]);
         }
         let band = &mut bands[partition.of(state.alice - first)];
-        settle(board, band, state, |trapped| found.push_state(trapped))?;
+        let steps = settle(board, band, state, |trapped| found.push_state(trapped))?;
+        meter.add(steps, board.job)?;
     }
     Ok(())
 }
@@ -42,24 +44,25 @@ fn prefetch_ahead(board: &Board, bands: &[Band], queue: &[State]) {
 }
 
 /// Marks `state` as lost with Alice to move. If it is new, this calls `trapped` with every state
-/// in which Bob has now run out of safe moves.
+/// in which Bob has now run out of safe moves. It returns the steps that this took.
 #[inline(always)]
 pub(super) fn settle(
     board: &Board,
     band: &mut Band,
     state: State,
     mut trapped: impl FnMut(State) -> Result<()>,
-) -> Result<()> {
+) -> Result<u64> {
     if !band.insert(state, board)? {
-        return Ok(());
+        return Ok(PROBE_STEPS);
     }
     let (alice, layout) = (state.alice, &board.layout);
     let is_lost = |to| to == state.bob || band.is_lost(State { alice, bob: to }, layout);
-    for &bob in board.threatened.of(state.bob) {
+    let threatened = board.threatened.of(state.bob);
+    for &bob in threatened {
         // The diagonal was lost from the start.
         if bob != alice && all_lost(board.graph.forward.of(bob), alice, is_lost) {
             trapped(State { alice, bob })?;
         }
     }
-    Ok(())
+    Ok(PROBE_STEPS * (2 + threatened.len() as u64))
 }

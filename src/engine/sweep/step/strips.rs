@@ -6,8 +6,9 @@
 
 use super::states::settle;
 use crate::bits::ones;
+use crate::engine::Meter;
+use crate::engine::moves::all_lost;
 use crate::engine::sweep::Board;
-use crate::engine::sweep::moves::all_lost;
 use crate::engine::sweep::storage::{Band, Frontier, State, Strip};
 use crate::error::Result;
 use crate::memory::List;
@@ -17,6 +18,7 @@ pub(crate) struct StripStep {
     arrived: List<u64>,
     /// The new states of the current row.
     new: List<Strip>,
+    meter: Meter,
 }
 
 impl StripStep {
@@ -24,6 +26,7 @@ impl StripStep {
         Ok(Self {
             arrived: board.budget.zeroed(board.layout.bands.count())?,
             new: board.budget.list(),
+            meter: Meter::default(),
         })
     }
 
@@ -42,13 +45,14 @@ impl StripStep {
             {
                 let to = partition.first(band as usize) + columns.trailing_zeros();
                 for &alice in board.graph.backward.of(to) {
-                    settle(
+                    let steps = settle(
                         board,
                         &mut bands[partition.of(alice)],
                         State { alice, bob },
                         #[inline(always)]
                         |trapped| next.add_state(trapped, board),
                     )?;
+                    self.meter.add(steps, board.job)?;
                 }
             } else {
                 board.tuning.back_end.run_scalar(
@@ -96,9 +100,10 @@ impl StripStep {
             strip.columns = bands[strip.band as usize].insert_strip(*strip, board)?;
         }
         self.new.retain(|strip| strip.columns != 0);
+        let states: u64 = row.iter().map(|strip| u64::from(strip.columns.count_ones())).sum();
         let threatened = if self.new.is_empty() { &[] } else { board.threatened.of(bob) };
-        for (index, &from) in threatened.iter().enumerate() {
-            board.budget.tick(index)?;
+        for &from in threatened {
+            self.meter.add(states, board.job)?;
             let (moves, caught) = (
                 board.graph.forward.of(from),
                 Strip::of(State { alice: from, bob: from }, partition),

@@ -10,9 +10,10 @@ use super::arrivals::Arrivals;
 use super::states::settle_all;
 use super::tiles::{TileScratch, TileStep};
 use crate::bits::{low_bits, ones};
+use crate::engine::Meter;
 use crate::engine::sweep::Board;
 use crate::engine::sweep::storage::{Band, Collected, Collector, Frontier, Index, State};
-use crate::engine::sweep::tuning::{BATCH, EDGES_AHEAD, WEIGHED};
+use crate::engine::tuning::{BATCH, EDGES_AHEAD, WEIGHED};
 use crate::error::Result;
 use crate::machine::{Kernel, Vector};
 use crate::memory::List;
@@ -47,6 +48,7 @@ pub(super) struct Worker {
     arrivals: Arrivals,
     scratch: TileScratch,
     found: Collector,
+    meter: Meter,
     /// An Alice vertex against which Bob is lost everywhere, if this task has noticed one.
     lost_column: Option<u32>,
 }
@@ -61,6 +63,7 @@ impl Worker {
             arrivals: Arrivals::new(board)?,
             scratch: TileScratch::new(&board.budget),
             found: Collector::new(board)?,
+            meter: Meter::default(),
             lost_column: None,
         })
     }
@@ -117,6 +120,7 @@ impl Worker {
             let Edge { alice, shard, place } = self.edges[index];
             let segment = &segments[shard as usize];
             let (bobs, entries) = segment.column(place);
+            self.meter.add((4 + bobs.len() + 2 * entries.len()) as u64, board.job)?;
             self.add_states(task, alice, bobs, live)?;
             self.arrivals.add_lines::<V>(
                 (alice - first) as usize,
@@ -128,9 +132,10 @@ impl Worker {
         self.arrivals.take_dense(&mut self.queue, self.weighed, live, board)?;
         let band = &mut task.bands[band];
         if self.arrivals.keep_dense::<V>(&mut self.queue, band, board)? {
-            board.budget.check_time()?;
-            let Self { arrivals, scratch, found, .. } = self;
-            board.tuning.back_end.run(TileStep { board, band, arrivals, scratch, found })?;
+            let Self { arrivals, scratch, found, meter, .. } = self;
+            let steps =
+                board.tuning.back_end.run(TileStep { board, band, arrivals, scratch, found })?;
+            meter.add(steps, board.job)?;
             let columns = arrivals.slots().fold(0, |columns, slot| columns | slot.columns);
             self.lost_column = self.lost_column.or(band.lost_column(columns, board));
         }
@@ -157,7 +162,7 @@ impl Worker {
     fn state_step(&mut self, task: &mut Task) -> Result<()> {
         task.board.tuning.back_end.run_scalar(
             #[inline(always)]
-            || settle_all(task.board, task.bands, &self.queue, &mut self.found),
+            || settle_all(task.board, task.bands, &self.queue, &mut self.found, &mut self.meter),
         )?;
         self.queue.clear();
         self.band_start = 0;

@@ -6,9 +6,10 @@
 use super::arrivals::{Arrivals, Slot};
 use super::rows::Rows;
 use crate::bits::ones;
+use crate::engine::groups::GROUP;
 use crate::engine::sweep::Board;
-use crate::engine::sweep::groups::GROUP;
 use crate::engine::sweep::storage::{Band, COLUMNS, Collector, Line, ROWS, Tile, transpose};
+use crate::engine::tuning::TILE_STEPS;
 use crate::error::Result;
 use crate::machine::{Kernel, Vector};
 use crate::memory::{Budget, List};
@@ -47,7 +48,8 @@ impl TileScratch {
     }
 }
 
-/// Adds the new states of `arrivals` to the band, and passes on those that they trap.
+/// Adds the new states of `arrivals` to the band, and passes on those that they trap. It returns the
+/// steps that this took.
 pub(super) struct TileStep<'a> {
     pub(super) board: &'a Board<'a>,
     pub(super) band: &'a mut Band,
@@ -57,10 +59,10 @@ pub(super) struct TileStep<'a> {
 }
 
 impl Kernel for TileStep<'_> {
-    type Output = Result<()>;
+    type Output = Result<u64>;
 
     #[inline(always)]
-    fn run<V: Vector>(mut self) -> Result<()> {
+    fn run<V: Vector>(mut self) -> Result<u64> {
         let blocks = self.board.layout.blocks;
         let (per_block, groups) = (blocks.size() / GROUP, blocks.count() * blocks.size() / GROUP);
         self.scratch.rows.prepare(self.board)?;
@@ -74,7 +76,7 @@ impl Kernel for TileStep<'_> {
         }
         let is_marked = self.find_candidates()?;
         self.load_successors::<V>()?;
-        let (mut index, mut count) = (0, 0);
+        let (mut index, mut count, mut edges) = (0, 0, 0);
         while let Some(&group) = self.scratch.groups.get(index) {
             let block = group as usize / per_block;
             let (mut trapped, mut union) = ([Line::EMPTY; COLUMNS], 0);
@@ -82,6 +84,10 @@ impl Kernel for TileStep<'_> {
             while let Some(&group) = self.scratch.groups.get(index)
                 && let Some(rows) = rows[..per_block].get_mut(group as usize - block * per_block)
             {
+                let all_edges =
+                    self.board.graph.forward.of_range(group as usize * GROUP, GROUP).len();
+                edges += all_edges * self.scratch.candidates[group as usize].count_ones() as usize
+                    / GROUP;
                 union |= self.trap_group(group as usize, columns, is_marked, rows)?;
                 index += 1;
             }
@@ -97,11 +103,12 @@ impl Kernel for TileStep<'_> {
         self.emit(count)?;
 
         let TileScratch { rows, changes, changed, groups, .. } = self.scratch;
+        let tiles = rows.count() + 2 * self.arrivals.slots().count() + 2 * count;
         rows.clear();
         changed.iter().for_each(|&(group, _)| changes[group as usize] = Change::default());
         changed.clear();
         groups.clear();
-        Ok(())
+        Ok(edges as u64 + TILE_STEPS * tiles as u64)
     }
 }
 

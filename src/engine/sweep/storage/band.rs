@@ -8,7 +8,7 @@ use super::{Layout, State, Strip};
 use crate::bits::{filter, ones};
 use crate::engine::line::{Line, Tile};
 use crate::engine::sweep::Board;
-use crate::engine::sweep::tuning::FILL_HITS;
+use crate::engine::tuning::FILL_HITS;
 use crate::error::Result;
 use crate::machine::Vector;
 use crate::memory::{Budget, Charge, List};

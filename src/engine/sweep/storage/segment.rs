@@ -6,7 +6,7 @@ use super::{State, Strip};
 use crate::bits::ones;
 use crate::engine::line::Line;
 use crate::engine::sweep::Board;
-use crate::engine::sweep::tuning::SHARD_BANDS;
+use crate::engine::tuning::SHARD_BANDS;
 use crate::error::{Error, Result};
 use crate::machine::prefetch;
 use crate::memory::{Budget, List};

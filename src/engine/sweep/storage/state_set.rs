@@ -5,7 +5,7 @@
 //! and the choice of table stands for the three bits that a key lacks.
 
 use crate::Graph;
-use crate::engine::sweep::tuning::BUCKET_LOAD;
+use crate::engine::tuning::BUCKET_LOAD;
 use crate::error::Result;
 use crate::machine::prefetch;
 use crate::memory::{Budget, List};

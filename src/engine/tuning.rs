@@ -9,7 +9,7 @@
 //! 1.3 (one-way streets); regions lost at once 1.25 (path); loading all rows at once 1.1 (copwin);
 //! skipping the haven 1.2 (rmat); growing a hash set in one step 1.4 (random, without the lists).
 
-use super::storage::{COLUMNS, ROWS};
+use super::line::{COLUMNS, ROWS};
 use crate::Graph;
 use crate::engine::small;
 use crate::graph::Csr;
@@ -99,6 +99,12 @@ pub(super) const FILL_HITS: usize = 8;
 
 /// States for each bucket at which the set is full. More would overflow too many buckets.
 pub(super) const BUCKET_LOAD: usize = 13;
+
+/// The steps that a probe of the table counts as, one transposition of a tile, and ordering the graph
+/// for each vertex and edge.
+pub(super) const PROBE_STEPS: u64 = 4;
+pub(super) const TILE_STEPS: u64 = 128;
+pub(super) const SETUP_STEPS: u64 = 16;
 
 /// Arrivals between two reports of progress.
 pub(super) const REPORT_EVERY: u64 = 1 << 16;

@@ -2,8 +2,8 @@
 //! they are the predecessors of those.
 
 use super::Pieces;
+use super::below::Below;
 use super::row::Row;
-use super::run::Below;
 use crate::bits::{VertexSet, ones};
 use crate::engine::Job;
 use crate::error::Result;
@@ -11,7 +11,7 @@ use crate::machine::BackEnd;
 use crate::memory::List;
 
 /// One thread's working memory for this.
-pub(super) struct Lone {
+pub(super) struct SingleVertex {
     his: List<u32>,
     /// Both are empty between two pieces.
     open: VertexSet,
@@ -27,7 +27,7 @@ struct Sources {
     back_end: BackEnd,
 }
 
-impl Lone {
+impl SingleVertex {
     pub(super) fn new(vertices: usize, job: &Job) -> Result<Self> {
         let (budget, set) = (&job.budget, || VertexSet::new(vertices, &job.budget));
         let hers = Sources { list: budget.list(), bits: set()?, back_end: job.tuning.back_end };
@@ -48,10 +48,15 @@ impl Lone {
         let mut his = shortest;
         if has_loop || others.peek().is_some() {
             shortest.list_into(&mut self.his)?;
-            for row in others.map(|to| below.row(to)) {
+            // Many moves may share one row, which needs to be applied only once.
+            self.open.insert(pieces.key(first));
+            for to in others.clone().filter(|&to| self.open.insert(pieces.key(to))) {
+                self.his.budget().check_time()?;
                 steps += 4 * self.his.len() as u64;
+                let row = below.row(to);
                 self.his.retain(|&alice| row.contains(alice));
             }
+            others.chain([first]).for_each(|to| _ = self.open.remove(pieces.key(to)));
             if has_loop {
                 steps += self.keep_those_that_reach(bob, pieces)?;
             }

@@ -24,10 +24,10 @@ pub(crate) fn random_limits(rng: &mut Rng) -> Limits {
         window_steps: rng.pick(&[0, usual.window_steps, u64::MAX]),
         timing_steps: rng.pick(&[1, usual.timing_steps, 1000]),
         thin_degree: rng.pick(&[0, usual.thin_degree, 100]),
+        first_allowance: rng.pick(&[0, 1, usual.first_allowance, 1 << 20]),
+        column_allowance: rng.pick(&[0, 0, usual.column_allowance]),
         pieces: pieces::Tuning {
             large_piece: rng.pick(&[3, usual.pieces.large_piece, usual.pieces.large_piece]),
-            pairs_an_edge: rng.pick(&[1, usual.pieces.pairs_an_edge, 1 << 20]),
-            column_steps: rng.pick(&[0, 0, usual.pieces.column_steps]),
             checked_table: rng.pick(&[0, 0, 0, usual.pieces.checked_table]),
             batch: rng.pick(&[1, 5, usual.pieces.batch]),
             words_an_edge: rng.pick(&[0, 0, usual.pieces.words_an_edge]),
@@ -123,9 +123,9 @@ mod tests {
     use rayon::prelude::*;
 
     use super::*;
-    use crate::check::directed::{DIRECTED_SHAPES, directed_shape};
-    use crate::check::positions;
-    use crate::check::shapes::{SHAPES, shape};
+    use crate::trial::directed::{DIRECTED_SHAPES, directed_shape};
+    use crate::trial::positions;
+    use crate::trial::shapes::{SHAPES, shape};
     use crate::{Engine, Graph, solve};
 
     /// How many positions each argument decided for each player, and how many were tried.
@@ -340,8 +340,14 @@ mod tests {
                 );
                 for _ in 0..50 {
                     let start = crate::generate::random_start(graph.vertex_count() as u32, rng);
-                    (open, tried) =
-                        (open + u32::from(arguments.decide(start).unwrap().is_none()), tried + 1);
+                    (open, tried) = (
+                        open + u32::from(
+                            Argument::ALL
+                                .iter()
+                                .all(|&own| arguments.apply(own, start).unwrap().is_none()),
+                        ),
+                        tried + 1,
+                    );
                 }
             }
             assert!(open * 10 < tried, "shape {kind}: {open} of {tried} are open");

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::Lists;
 use crate::Graph;
 use crate::bits::VertexSet;
-use crate::engine::sweep::tuning::{DENSE_ROW_SHARE, FILTER_BITS, ROWS_FETCHED};
+use crate::engine::tuning::{DENSE_ROW_SHARE, FILTER_BITS, ROWS_FETCHED};
 use crate::error::Result;
 use crate::machine::prefetch;
 use crate::memory::{Budget, List};

@@ -51,11 +51,11 @@ mod tests {
     use rayon::prelude::*;
 
     use super::*;
-    use crate::check::arguments::random_limits;
-    use crate::check::directed::directed_shape;
-    use crate::check::shapes::shape;
     use crate::generate::{Family, Rng, TestCase, vary};
     use crate::memory::Budget;
+    use crate::trial::arguments::random_limits;
+    use crate::trial::directed::directed_shape;
+    use crate::trial::shapes::shape;
     use crate::{Control, Engine, Method, Options, Rules, solve};
 
     #[test]
@@ -83,9 +83,8 @@ mod tests {
                 let (graph, mut options) =
                     (case.graph().unwrap(), Options::new().control(&control));
                 options.limits = random_limits(rng);
-                (options.limits.steps_an_edge, options.limits.pieces.pairs_an_edge) =
-                    (1 << 20, 1 << 20);
-                (options.limits.pieces.column_steps, options.limits.pieces.checked_table) = (0, 0);
+                (options.limits.steps_an_edge, options.limits.first_allowance) = (1 << 20, 1 << 20);
+                (options.limits.column_allowance, options.limits.pieces.checked_table) = (0, 0);
                 let oracle = solve(&graph, &Options::new().engine(Engine::Queue)).unwrap();
                 for first in [Player::Bob, Player::Alice] {
                     let game = Game::new(&graph, &Rules::new().first(first), &options).unwrap();

@@ -9,9 +9,10 @@ use super::{Lists, Place};
 use crate::Graph;
 use crate::bits::VertexSet;
 use crate::engine::Job;
-use crate::engine::sweep::storage::{Outlast, Partition};
-use crate::engine::sweep::tuning::{
-    MOST_GARBAGE, REPORT_EVERY, ROWS_A_WAVE, ROWS_FETCHED, TASKS_A_THREAD, TIE_TASK,
+use crate::engine::outlast::Outlast;
+use crate::engine::state::Partition;
+use crate::engine::tuning::{
+    MOST_GARBAGE, PROBE_STEPS, REPORT_EVERY, ROWS_A_WAVE, ROWS_FETCHED, TASKS_A_THREAD, TIE_TASK,
 };
 use crate::error::Result;
 use crate::graph::Heights;
@@ -207,6 +208,7 @@ impl<'a> Search<'a> {
                 return Ok(false);
             }
             *latest = spent - before;
+            job.spend(PROBE_STEPS * *latest)?;
             (0..count).try_for_each(|task| self.keep(task))?;
             if self.table.log.len() as u64 > self.longest_log {
                 return Ok(false);

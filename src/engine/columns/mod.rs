@@ -39,7 +39,7 @@ pub(crate) struct Columns {
 }
 
 /// The graph in the order of its components, and what the search needs to know of that.
-struct Ground<'a> {
+struct OrderedGraph<'a> {
     graph: &'a Graph,
     /// The edges within each component, backwards.
     inward: Csr,
@@ -48,7 +48,8 @@ struct Ground<'a> {
     groups: Groups<'a>,
     /// For each vertex and for the end, where its component starts.
     starts: List<u32>,
-    /// For each number of words, how many hold all vertices that have no move beyond those.
+    /// If a column's lost bits lie in its first `w` words, only vertices in the first `reach[w]` words
+    /// can be trapped there: every later vertex has a move beyond word `w`.
     reach: List<u32>,
     /// How many vertices have a finite height. They come first.
     finite: u32,
@@ -59,11 +60,11 @@ pub(crate) fn solve(graph: &Graph, heights: &Heights, job: &Job) -> Result<Optio
     let (vertices, budget) = (graph.vertex_count(), &job.budget);
     let Some((numbering, starts)) = components(graph, heights, job)? else { return Ok(None) };
     let renumbered = numbering.apply(graph)?.unwrap_or_else(|| graph.clone());
-    let ground = Ground::new(&renumbered, starts, heights.finite_count() as u32, job)?;
+    let ordered = OrderedGraph::new(&renumbered, starts, heights.finite_count() as u32, job)?;
     let (columns, words) = (budget.with_capacity(vertices)?, budget.list());
     let mut table = Columns { graph: graph.clone(), numbering, columns, words, counts: [0; 2] };
-    let mut component = Component::new(&ground, job);
-    for members in ground.starts[..vertices].chunk_by(u32::eq) {
+    let mut component = Component::new(&ordered, job);
+    for members in ordered.starts[..vertices].chunk_by(u32::eq) {
         if !component.solve(members[0]..members[0] + members.len() as u32, &mut table)? {
             return Ok(None);
         }
@@ -98,7 +99,7 @@ fn components(
     are_thin.then(|| Ok((Numbering::of(order)?, starts))).transpose()
 }
 
-impl<'a> Ground<'a> {
+impl<'a> OrderedGraph<'a> {
     fn new(graph: &'a Graph, starts: List<u32>, finite: u32, job: &Job) -> Result<Self> {
         let (vertices, budget) = (graph.vertex_count(), &job.budget);
         let mut reach = budget.zeroed::<u32>(vertices.div_ceil(GROUP) + 1)?;

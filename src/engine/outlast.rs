@@ -1,6 +1,6 @@
 //! The lost states that need no storage: those in which Alice can simply walk for longer than Bob.
 
-use super::State;
+use super::state::State;
 use crate::bits::VertexSet;
 use crate::error::Result;
 use crate::graph::Heights;

@@ -15,7 +15,8 @@
 mod derive;
 mod waves;
 
-use super::storage::{Outlast, State};
+use super::outlast::Outlast;
+use super::state::State;
 use crate::bits::VertexSet;
 use crate::machine::prefetch;
 use crate::memory::List;

@@ -5,13 +5,13 @@
 
 use std::ops::Range;
 
-use super::{Column, Columns, Ground};
+use super::{Column, Columns, OrderedGraph};
 use crate::Graph;
 use crate::bits::{filter, low_bits, ones};
 use crate::engine::Job;
-use crate::engine::sweep::moves::all_lost;
-use crate::engine::sweep::storage::State;
-use crate::engine::sweep::tuning::{FEW_STATES, REPORT_EVERY, STEPS_A_STATE};
+use crate::engine::moves::all_lost;
+use crate::engine::state::State;
+use crate::engine::tuning::{FEW_STATES, REPORT_EVERY, STEPS_A_STATE};
 use crate::error::Result;
 use crate::graph::Csr;
 use crate::memory::List;
@@ -73,7 +73,7 @@ impl Window {
 }
 
 pub(super) struct Component<'a> {
-    ground: &'a Ground<'a>,
+    ordered: &'a OrderedGraph<'a>,
     job: &'a Job,
     window: Window,
     floor: u32,
@@ -92,16 +92,16 @@ pub(super) struct Component<'a> {
 }
 
 impl<'a> Component<'a> {
-    pub(super) fn new(ground: &'a Ground, job: &'a Job) -> Self {
+    pub(super) fn new(ordered: &'a OrderedGraph, job: &'a Job) -> Self {
         Self {
-            ground,
+            ordered,
             job,
             window: Window { members: 0..0, first: 0, words: job.budget.list() },
             floor: 0,
             has_base: false,
             stack: job.budget.list(),
             steps: 0,
-            allowed: job.tuning.column_steps.saturating_mul(ground.graph.size()),
+            allowed: job.tuning.column_steps.saturating_mul(ordered.graph.size()),
             found: 0,
             floored: 0,
             next_report: REPORT_EVERY,
@@ -117,7 +117,7 @@ impl<'a> Component<'a> {
                 if !self.begin(members.clone(), table)? {
                     return Ok(false);
                 }
-                let has_cycle = self.ground.inward.degree(members.start) > 0;
+                let has_cycle = self.ordered.inward.degree(members.start) > 0;
                 for round in 0.. {
                     let (steps, found) = (self.steps, self.found);
                     for alice in members.clone() {
@@ -153,7 +153,7 @@ impl<'a> Component<'a> {
     /// Fills in the floor, the diagonal and the moves out of the component, unless that alone does not pay.
     #[inline(always)]
     fn begin(&mut self, members: Range<u32>, table: &Columns) -> Result<bool> {
-        let Ground { graph, finite, .. } = self.ground;
+        let OrderedGraph { graph, finite, .. } = self.ordered;
         let is_below = |to: &&u32| **to < members.start;
         let below = graph.forward.of_range(members.start as usize, members.len()).iter();
         let outlasted = if members.start < *finite { 0 } else { *finite };
@@ -203,7 +203,7 @@ impl<'a> Component<'a> {
     fn pull(&mut self, alice: u32) -> Result<bool> {
         let (window, mut new) = (&mut self.window, 0);
         let (members, span) = (window.members.clone(), window.span());
-        for &to in self.ground.graph.forward.of(alice).iter().filter(|to| members.contains(to)) {
+        for &to in self.ordered.graph.forward.of(alice).iter().filter(|to| members.contains(to)) {
             for word in span.clone() {
                 let (bits, own) = (window.get(word, to).his, window.get_mut(word, alice)?);
                 new |= bits & !own.hers;
@@ -218,7 +218,7 @@ impl<'a> Component<'a> {
     #[inline(always)]
     fn pass(&mut self, alice: u32) -> Result<()> {
         self.report()?;
-        let (Graph { forward, backward }, window) = (self.ground.graph, &mut self.window);
+        let (Graph { forward, backward }, window) = (self.ordered.graph, &mut self.window);
         let (span, floor) = (window.span(), self.floor as usize);
         let above = |word: usize, window: &Window| {
             window.get(word, alice).hers & !low_bits(floor.saturating_sub(64 * word))
@@ -247,7 +247,7 @@ impl<'a> Component<'a> {
     /// The same for a column with many states: it tries every vertex, and not only their predecessors.
     #[inline(always)]
     fn try_all(&mut self, alice: u32) -> Result<()> {
-        let (Ground { graph, groups, reach, .. }, window) = (self.ground, &mut self.window);
+        let (OrderedGraph { graph, groups, reach, .. }, window) = (self.ordered, &mut self.window);
         let end = window
             .span()
             .rfind(|&word| window.get(word, alice).hers != 0)
@@ -280,14 +280,14 @@ impl<'a> Component<'a> {
             }
             self.steps += 1;
         }
-        self.found += if alice < self.ground.finite { 0 } else { found };
+        self.found += if alice < self.ordered.finite { 0 } else { found };
         Ok(())
     }
 
     /// Follows each state of a column that has yet to arrive at one of its predecessors.
     #[inline(always)]
     fn follow_from(&mut self, alice: u32) -> Result<()> {
-        let sources = self.ground.inward.of(alice);
+        let sources = self.ordered.inward.of(alice);
         for word in if sources.is_empty() { 0..0 } else { self.window.span() } {
             let known =
                 sources.iter().fold(!0, |all, &from| all & self.window.get(word, from).hers);
@@ -295,8 +295,8 @@ impl<'a> Component<'a> {
                 self.stack.push(State { alice, bob: (64 * word + bit) as u32 })?;
             }
             while !self.stack.is_empty() {
-                let Ground { graph: Graph { forward, backward }, inward, straight, .. } =
-                    self.ground;
+                let OrderedGraph { graph: Graph { forward, backward }, inward, straight, .. } =
+                    self.ordered;
                 self.found += follow(
                     &mut self.window,
                     &mut self.stack,
@@ -321,7 +321,7 @@ impl<'a> Component<'a> {
             below + words().map(|word| u64::from(word.hers.count_ones())).sum::<u64>();
         let full = span.start + words().take_while(|word| word.his == !0).count();
         let floor =
-            self.ground.starts[64 * full + window.get(full, alice).his.trailing_ones() as usize];
+            self.ordered.starts[64 * full + window.get(full, alice).his.trailing_ones() as usize];
         let end =
             span.clone().rfind(|&word| window.get(word, alice).his != 0).map_or(0, |last| last + 1);
         let (start, kept) = (table.words.len(), floor as usize / 64..end);
@@ -336,6 +336,7 @@ impl<'a> Component<'a> {
         if work < self.next_report {
             return Ok(());
         }
+        self.job.spend(work + REPORT_EVERY - self.next_report)?;
         self.next_report = work + REPORT_EVERY;
         self.job.report(self.window.members.start.into(), self.found)
     }

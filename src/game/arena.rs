@@ -12,7 +12,7 @@ use crate::memory::{Budget, List};
 use crate::position::View;
 use crate::{Graph, Player, Position, Vertex};
 
-pub(super) struct Field {
+pub(super) struct Arena {
     pub(super) rules: Rules,
     pub(super) vertices: usize,
     /// Whether this is the contest's game on Bob's moves. Then the sweep and the arguments apply.
@@ -23,7 +23,7 @@ pub(super) struct Field {
     listed: Option<(List<Edge>, Changes)>,
 }
 
-impl Field {
+impl Arena {
     /// Passing and holes become the players' own graphs. If those are equal, they are no rules.
     pub(super) fn new(graph: &Graph, rules: &Rules, budget: &Budget) -> Result<Self> {
         rules.exits.iter().chain(&rules.holes).try_for_each(|&vertex| graph.check(vertex))?;
@@ -113,6 +113,24 @@ impl Field {
         }
     }
 
+    /// The start for each vertex of the other player, if `tokens` are a start of `player`.
+    pub(super) fn starts_against<'a>(
+        &self,
+        player: Player,
+        tokens: &'a [Vertex],
+        turn: Player,
+    ) -> Result<impl Iterator<Item = Position<Team<'a>>> + Send + use<'a>> {
+        let bob = *tokens.first().unwrap_or(&Vertex(0));
+        self.check(&View { bob, alice: tokens, turn })?;
+        if player == Player::Bob && tokens.len() > 1 {
+            return Err(Error::WrongTeam { found: 1, expected: tokens.len() });
+        }
+        Ok((0..self.vertices as u32).map(Vertex).map(move |other| match player {
+            Player::Bob => Position { bob, alice: Team::One(other), turn },
+            Player::Alice => Position { bob: other, alice: Team::Given(tokens), turn },
+        }))
+    }
+
     /// How the game has ended, if it has.
     pub(super) fn ending(&self, position: View) -> Option<Ending> {
         let is_stuck = |&token: &Vertex| self.moves(position.turn).successors(token).is_empty();
@@ -149,6 +167,21 @@ impl Field {
                 choices.iter().flat_map(|ends| moves.iter().map(|&to| [ends, &[to][..]].concat()));
             longer.filter(|ends| choices.len() == 1 || seen.insert(sorted(ends))).collect()
         })
+    }
+}
+
+/// Alice's vertices in one start of a slice.
+pub(super) enum Team<'a> {
+    One(Vertex),
+    Given(&'a [Vertex]),
+}
+
+impl AsRef<[Vertex]> for Team<'_> {
+    fn as_ref(&self) -> &[Vertex] {
+        match self {
+            Self::One(vertex) => vertex.as_ref(),
+            Self::Given(tokens) => tokens,
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use super::directed::{DIRECTED_SHAPES, directed_shape};
 use super::pieces::{shares, slices};
 use super::shapes::{SHAPES, shape};
 use crate::argument::Limits;
-use crate::engine::sweep::Tuning;
+use crate::engine::Tuning;
 use crate::error::Result;
 use crate::generate::{Family, MIXED, Rng, TestCase, vary};
 use crate::machine::BackEnd;
