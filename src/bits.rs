@@ -102,25 +102,28 @@ impl VertexSet {
     }
 
     #[inline(always)]
-    pub(crate) fn contains(&self, vertex: u32) -> bool {
-        self.bits[vertex as usize]
-    }
-
-    #[inline(always)]
     pub(crate) fn prefetch(&self, vertex: u32) {
         crate::machine::prefetch(self.words(), vertex as usize / 64);
+    }
+
+    /// This and the next two are in every kernel, so they work on the raw words.
+    #[inline(always)]
+    pub(crate) fn contains(&self, vertex: u32) -> bool {
+        self.words()[vertex as usize / 64] >> (vertex % 64) & 1 != 0
     }
 
     /// Returns whether the vertex is new.
     #[inline(always)]
     pub(crate) fn insert(&mut self, vertex: u32) -> bool {
-        !self.bits.replace(vertex as usize, true)
+        let (word, bit) = (&mut self.words_mut()[vertex as usize / 64], 1 << (vertex % 64));
+        std::mem::replace(word, *word | bit) & bit == 0
     }
 
     /// Returns whether the vertex was there.
     #[inline(always)]
     pub(crate) fn remove(&mut self, vertex: u32) -> bool {
-        self.bits.replace(vertex as usize, false)
+        let (word, bit) = (&mut self.words_mut()[vertex as usize / 64], 1 << (vertex % 64));
+        std::mem::replace(word, *word & !bit) & bit != 0
     }
 
     /// The members in ascending order. This goes word by word, where `iter_ones` searches anew for each.

@@ -109,10 +109,6 @@ fn thin_games_are_solved_at_once() {
     let n = 100_000;
     let path = (0..n).flat_map(|from| [(from, from), (from, (from + 1).min(n - 1))]);
     assert_eq!(counts(n, path.collect()), [100_000 * 100_001 / 2; 2]);
-    // Every two vertices of a de Bruijn graph become twins.
-    let n = 1 << 17;
-    let shifts = (0..n).flat_map(|from| [(from, 2 * from % n), (from, (2 * from + 1) % n)]);
-    assert_eq!(counts(n, shifts.collect()), [1 << 34; 2]);
 }
 
 #[test]

@@ -30,9 +30,8 @@ pub(crate) use folding::Rule;
 pub(crate) use folds::Folds;
 pub(crate) use haven::Haven;
 pub(crate) use heights::HeightMap;
-pub(crate) use proof::Proof;
+pub(crate) use proof::{Arrival, Proof};
 use race::Race;
-pub(crate) use timing::Arrival;
 use timing::Timing;
 pub(crate) use totals::Totals;
 pub(crate) use tuning::Limits;
@@ -44,15 +43,12 @@ use crate::error::Result;
 use crate::graph::{Heights, Search};
 use crate::memory::Budget;
 use crate::{Graph, Position};
-use tuning::GLANCE_SHARE;
 
 /// One way to decide a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Argument {
     Cornered,
     Heights,
-    /// The smallest window, for far fewer steps than a pass over the graph.
-    Glance,
     /// A tree.
     Leaves,
     Colours,
@@ -67,11 +63,11 @@ pub(crate) enum Argument {
 }
 
 impl Argument {
-    pub(crate) const ALL: [Self; 13] = {
+    pub(crate) const ALL: [Self; 12] = {
         use Argument::*;
         [
-            Cornered, Heights, Glance, Leaves, Colours, Collapse, Trap, Haven, Trail, Phases,
-            Twins, Window, Apart,
+            Cornered, Heights, Leaves, Colours, Collapse, Trap, Haven, Trail, Phases, Twins,
+            Window, Apart,
         ]
     };
 }
@@ -158,21 +154,7 @@ impl Arguments {
         match (argument, heights.winner(position)) {
             (Argument::Cornered | Argument::Heights, winner) => Ok(winner.map(Proof::Heights)),
             (_, Some(_)) => Ok(None),
-            (Argument::Glance, _) => {
-                self.window(position, None, 1, self.graph.size() / GLANCE_SHARE)
-            }
-            (Argument::Window, _) => {
-                let haven =
-                    heights.is_endless(position.bob.0).then(|| self.haven(position)).transpose()?;
-                let steps = self.limits.window_steps.saturating_mul(self.graph.size());
-                let most = self.graph.vertex_count() / self.limits.window_share;
-                self.window(
-                    position,
-                    haven.flatten(),
-                    self.limits.windows.partition_point(|&size| size <= most),
-                    steps,
-                )
-            }
+            (Argument::Window, _) => self.window(position, &heights),
             // The others are about cycles, and here both players run out of moves.
             _ if !heights.is_endless(position.bob.0) => Ok(None),
             (Argument::Leaves, _) => self.collapse(position, Series::Leaves),
@@ -282,15 +264,13 @@ impl Arguments {
         Ok(way.map(|way| Proof::Haven { haven, way }))
     }
 
-    fn window(
-        &mut self,
-        position: Position,
-        haven: Option<Arc<Haven>>,
-        sizes: usize,
-        steps: u64,
-    ) -> Result<Option<Proof>> {
-        let (heights, sizes) = (self.facts.height_map()?, &self.limits.windows[..sizes]);
+    fn window(&mut self, position: Position, heights: &HeightMap) -> Result<Option<Proof>> {
+        let haven = if heights.is_endless(position.bob.0) { self.haven(position)? } else { None };
+        let Limits { windows: sizes, window_share, window_steps, .. } = self.limits;
+        let largest = self.graph.vertex_count() / window_share;
+        let sizes = &sizes[..sizes.partition_point(|&size| size <= largest)];
+        let steps = window_steps.saturating_mul(self.graph.size());
         let windows = or_make(&mut self.windows, || Windows::new(&self.graph, &self.budget))?;
-        Ok(windows.decide(position, &heights, haven.as_ref(), sizes, steps)?.map(Proof::Window))
+        Ok(windows.decide(position, heights, haven.as_ref(), sizes, steps)?.map(Proof::Window))
     }
 }

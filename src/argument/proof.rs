@@ -4,11 +4,19 @@ use std::sync::Arc;
 
 use super::folds::Folds;
 use super::haven::Haven;
-use super::timing::Arrival;
 use super::twins::Twins;
 use super::window::Outcome;
 use crate::memory::List;
 use crate::{Method, Player};
+
+/// Alice can be on `vertex` after any large number of moves that is `residue` modulo `modulus`.
+/// With a modulus of 0 it is after exactly that many.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Arrival {
+    pub(crate) vertex: u32,
+    pub(crate) modulus: u32,
+    pub(crate) residue: u32,
+}
 
 /// A `way` begins on the start of the player who wins.
 pub(crate) enum Proof {

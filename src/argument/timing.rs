@@ -6,21 +6,12 @@ use std::sync::Arc;
 use super::Limits;
 use super::cycles::{Cycles, gcd};
 use super::heights::HeightMap;
-use super::proof::Proof;
+use super::proof::{Arrival, Proof};
 use crate::bits::VertexSet;
 use crate::error::Result;
 use crate::graph::Csr;
 use crate::memory::{Budget, List};
 use crate::{Graph, Player, Position, Vertex};
-
-/// Alice can be on `vertex` after any large number of moves that is `residue` modulo `modulus`.
-/// With a modulus of 0 it is after exactly that many.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Arrival {
-    pub(crate) vertex: u32,
-    pub(crate) modulus: u32,
-    pub(crate) residue: u32,
-}
 
 impl Arrival {
     #[inline]

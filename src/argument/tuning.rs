@@ -7,9 +7,6 @@ use crate::engine::pieces;
 /// Vertices in one parallel task: enough to outweigh handing it to a thread.
 pub(super) const FOLD_TASK: usize = 1 << 8;
 
-/// If one vertex in this many of a batch folds, the next batch is as promising as their neighbours.
-pub(super) const RICH_SHARE: usize = 8;
-
 /// Vertices in one parallel task: enough to outweigh handing it to a thread.
 pub(super) const PEEL_TASK: usize = 1 << 10;
 
@@ -22,16 +19,10 @@ pub(super) const LEAVES_AHEAD: usize = 8;
 /// Vertices whose lists are fetched together: enough for the misses to overlap, few enough to stay cached.
 pub(super) const FETCHED_TOGETHER: usize = 32;
 
-/// A glance may take one step for this many vertices and edges.
-pub(super) const GLANCE_SHARE: u64 = 32;
-
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
     /// Up to this many vertices any sweep takes milliseconds, and arguments that fail would slow it.
     pub(crate) small_graph: usize,
-    /// A table of at most this many pairs for each vertex and edge is no larger than the graph, so
-    /// it is swept without more ado.
-    pub(crate) pairs_an_edge: u64,
     /// Folding, peeling and merging twins give up after this many steps for each vertex and edge, since hubs can
     /// make them quadratic.
     pub(crate) steps_an_edge: u64,
@@ -69,7 +60,6 @@ impl Default for Limits {
     fn default() -> Self {
         Self {
             small_graph: 2048,
-            pairs_an_edge: 64,
             steps_an_edge: 64,
             hub_degree: 64,
             fold_batch: 1 << 14,
@@ -88,11 +78,6 @@ impl Default for Limits {
 }
 
 impl Limits {
-    /// Up to how many vertices a table is cheap, beside what reading `graph` has cost.
-    pub(crate) fn cheap_table(&self, graph: &Graph) -> usize {
-        self.small_graph.max(self.pairs_an_edge.saturating_mul(graph.size()).isqrt() as usize)
-    }
-
     pub(crate) fn steps(&self, graph: &Graph) -> u64 {
         self.steps_an_edge.saturating_mul(graph.size())
     }

@@ -18,7 +18,7 @@ pub(crate) struct Job {
     pub(crate) control: Control,
     /// The method that progress is reported for.
     pub(crate) method: Option<Method>,
-    /// The most steps that may be spent. Every method counts in steps of one to two nanoseconds,
+    /// The most steps that may be spent. Every method counts in steps of about a nanosecond or two,
     /// which is about what following one edge in the cache takes.
     pub(crate) allowance: u64,
     spent: AtomicU64,

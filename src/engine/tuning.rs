@@ -1,13 +1,7 @@
-//! Every rule by which the sweep chooses a step, an order or a form of storage.
+//! The thresholds by which the engines choose a step, an order or a form of storage.
 //!
-//! No choice changes the result. Tests lower the thresholds, so that small graphs reach each path.
-//!
-//! A gain is the time of a sweep without the rule over the time with it, on the graph where that is
-//! largest, of 10,000 to 16,000 vertices unless a size is given. A tenth is noise. Rules without a
-//! threshold gain: a local order 9.4 (king); balls 4.3 (king), layers 2.1 (tree, 10⁵), degrees 1.4 (rmat)
-//! and heights alone 1.3 (dag, without the lists) as that order; parting colours 1.35 (grid); keeping components together
-//! 1.3 (one-way streets); regions lost at once 1.25 (path); loading all rows at once 1.1 (copwin);
-//! skipping the haven 1.2 (rmat); growing a hash set in one step 1.4 (random, without the lists).
+//! No choice changes a result. Tests lower the thresholds, so that small graphs reach each path.
+//! `docs/performance.md` has what each rule gains.
 
 use super::line::{COLUMNS, ROWS};
 use crate::Graph;
@@ -30,9 +24,6 @@ const TIGHT_WEIGHT: u64 = 64;
 
 /// When memory is tight, a line is kept as single states if they take under half its bytes.
 const TIGHT_SPARSE_LINE: u64 = 8;
-
-/// A tile step on up to this many blocks loads so little that it pays for that many times fewer states.
-const FEW_BLOCKS: usize = 4;
 
 /// A list of more moves than this is long. A scan of a shorter one is about one step.
 pub(super) const LONG_LIST: usize = 32;
@@ -69,9 +60,6 @@ const MOST_LIST_STEPS: u64 = 16;
 
 /// How many times as large a thin component may be if it is a cycle. Its working memory is then 256 MiB.
 const CYCLE_FACTOR: u32 = 128;
-
-/// A column with this many states, and one more for each word, is quicker to follow than to try whole.
-pub(super) const FEW_STATES: usize = 16;
 
 /// The steps of a pass over a column that cost as much as following one state alone.
 pub(super) const STEPS_A_STATE: u64 = 4;
@@ -120,58 +108,46 @@ pub(crate) struct Tuning {
     /// Up to this many vertices, all bands are one shard. Waking a thread would cost more.
     pub(crate) one_shard: usize,
     /// A level with at most this many probes is serial. Waking threads costs about as much.
-    /// Gains over 3 (clock).
     pub(crate) serial_level: u64,
     /// From this weight of new states, transposing a tile is cheaper than the state step.
-    /// Gains over 60 (king).
     pub(crate) tile_step: u64,
     /// From this weight of arrivals, a block is worth 4 KiB for a tile.
     pub(crate) new_tile: u64,
     /// A block with this many states in the hash set gets a tile: faster, but larger below 700.
-    /// Gains 1.5 (dag, 10⁶).
     pub(crate) tile_fill: usize,
     /// A frontier keeps a line of up to this many states as single ones: smaller, but slower.
-    /// Saves a sixth of the memory (dag, 10⁶).
     pub(crate) sparse_line: u64,
     /// From this many rows of a group, its neighbours are taken as words and not edge by edge.
-    /// Gains 1.7 (path).
     pub(crate) whole_group: u32,
     /// Trying every vertex beats marking predecessors once one edge in this many leads to a change.
-    /// Marking gains 4.4 (path), and trying all 2.0 (dense, 2,000).
     pub(crate) mark_share: u64,
     /// A large frontier stays in strips while they have this many states on average.
-    /// Gains 9.2 (a cycle fed by a random cloud).
     pub(crate) strip_fill: u64,
-    /// A small frontier stays in columns while they have this many states on average. Gains 2 (path, 700).
+    /// A small frontier stays in columns while they have this many states on average.
     pub(crate) column_fill: u64,
     /// More strips than this in a band are better off as tiles.
     pub(crate) strips_a_band: usize,
     /// Up to this many vertices, each thread can afford 16 bytes for each of them in the tile step.
-    /// Gains 1.15 (copwin).
     pub(crate) direct_rows: usize,
-    /// Whether to stop once a lost column shows that every state is lost. Gains 4.4 (king).
+    /// Whether to stop once a lost column shows that every state is lost.
     pub(crate) stops_early: bool,
     /// The steps that the lists may always take, for each edge, and five times for each vertex. Ordering a graph for the
-    /// levels costs about as much. The lists gain 7 (random, 10⁶).
+    /// levels costs about as much.
     pub(crate) list_steps: u64,
     /// With fewer pairs than this for each edge, the captures alone are smaller as bits than as lists.
     pub(crate) pairs_an_edge: u64,
     /// From this length a list is sorted, so that a probe need not read it all.
     pub(crate) sorted_row: usize,
-    /// The columns are tried if no component has more vertices. They gain 22 (a chain of cycles).
+    /// The columns are tried if no component has more vertices.
     pub(crate) thin_component: u32,
     /// The steps that the columns may take for each vertex and edge, beyond those for the states that they find.
     pub(crate) column_steps: u64,
     /// A step on tiles may scan this many edges of long lists for each step of the plain search.
     /// This gains nothing on the graphs tried: it is what bounds the work on all others.
     pub(crate) long_scans: u64,
-    /// From this many vertices the graph is out of the cache, and the sweep prefetches.
-    /// Gains 2.6 (random, 10⁶, without the lists).
-    pub(crate) prefetch_from: usize,
     /// The words that a task of the team engine writes: enough to outweigh handing it to a thread.
     pub(crate) team_task: usize,
     /// From this many edges along a diagonal, the team engine takes them as vectors.
-    /// Gains 1.5 (two cops on a 24 × 24 grid), as does skipping unchanged parts.
     pub(crate) team_run: u32,
     pub(crate) back_end: BackEnd,
 }
@@ -201,7 +177,6 @@ impl Default for Tuning {
             thin_component: 256,
             column_steps: 16,
             long_scans: 16,
-            prefetch_from: 1 << 15,
             team_task: 4096,
             team_run: 8,
             back_end: BackEnd::best(),
@@ -231,10 +206,6 @@ impl Tuning {
     /// The thresholds for one graph. Tiles are given for the sake of speed alone only if all of them
     /// would fit with ease.
     pub(super) fn fitted(mut self, vertices: usize, budget: &Budget) -> Self {
-        if vertices <= FEW_BLOCKS * self.block {
-            (self.tile_step, self.new_tile) =
-                (self.tile_step / FEW_BLOCKS as u64, self.new_tile / FEW_BLOCKS as u64);
-        }
         let table = (vertices as u64).pow(2) / 8;
         if table > ROOMY_TABLE || budget.ensure(4 * table).is_err() {
             self.new_tile = self.new_tile.saturating_mul(TIGHT_WEIGHT);

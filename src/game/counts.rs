@@ -7,7 +7,7 @@ use super::part::Part;
 use super::rows::{Goal, RowSearch};
 use super::solver::Solver;
 use super::step::{FromTable, Question, Reply};
-use super::{Counts, Share, Shared, Verdicts, route};
+use super::{Counts, Share, Shared, Verdicts};
 use crate::argument::Arguments;
 use crate::error::Result;
 use crate::memory::Budget;
@@ -49,7 +49,7 @@ fn counted(lost: [u64; 2], basis: Basis) -> (Counts, Basis) {
 
 impl Solver {
     pub(super) fn counts(&mut self, game: &Shared) -> Result<(Counts, Basis)> {
-        let found = self.answer(route::COUNTS, game, &mut AllCounts::default())?;
+        let found = self.answer(game, &mut AllCounts::default())?;
         Ok(self.known.counts.insert(found.expect("the table gives the counts")).clone())
     }
 

@@ -325,7 +325,7 @@ impl Game {
     pub fn share(&self, index: u32, count: u32) -> Result<Share> {
         assert!(index < count, "there is no share {index} of {count}");
         let asked = &mut OneShare { index, count };
-        let found = self.run(|solver, game| solver.first_answer(route::SHARE, game, asked))?;
+        let found = self.run(|solver, game| solver.first_answer(game, asked))?;
         Ok(found.expect("the last step gives every share"))
     }
 
@@ -368,7 +368,7 @@ impl Game {
 impl Shared {
     /// Whether no method could answer a question much sooner than the table does.
     fn has_cheap_table(&self) -> bool {
-        !self.arena.is_contest || self.arena.vertices <= self.limits.cheap_table(self.arena.board())
+        !self.arena.is_contest || self.arena.vertices <= self.limits.small_graph
     }
 
     fn table_of(&self, store: Store, method: Method) -> Verdicts {

@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 
 use super::solver::Solver;
 use super::step::{Question, Reply};
-use super::{Game, Shared, route};
+use super::{Game, Shared};
 use crate::argument::Arguments;
 use crate::engine::sweep::{self, Board, Frontier, Observer};
 use crate::error::Result;
@@ -36,7 +36,7 @@ impl Game {
     /// be long before the capture time is.
     pub(crate) fn one_cop(&self, needs_time: bool, is_won: &mut bool) -> Result<CopWin> {
         let mut asked = OneCop { needs_time, is_won: false };
-        let found = self.run(|solver, game| solver.first_answer(route::ONE_COP, game, &mut asked));
+        let found = self.run(|solver, game| solver.first_answer(game, &mut asked));
         *is_won = asked.is_won;
         Ok(found?.expect("the levels settle every game"))
     }

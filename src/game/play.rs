@@ -5,7 +5,6 @@ use std::iter::successors;
 
 use super::arena::sorted;
 use super::plan::{BestPlay, Plan};
-use super::route;
 use super::tuning::{LONGEST_ENDLESS, REPORT_EVERY};
 use super::{Ending, Game, Outcome, Strategy};
 use crate::engine::Job;
@@ -88,7 +87,7 @@ impl Game {
 
     pub(super) fn plan(&self, start: Position) -> Result<Plan> {
         let asked = &mut BestPlay::new(start);
-        let found = self.run(|solver, game| solver.first_answer(route::PLAY, game, asked))?;
+        let found = self.run(|solver, game| solver.first_answer(game, asked))?;
         Ok(found.expect("the lengths give every play"))
     }
 }

@@ -7,6 +7,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::basis::Basis;
 use super::counts::{AllCounts, OneShare};
 use super::one_cop::OneCop;
 use super::plan::BestPlay;
@@ -14,30 +15,29 @@ use super::slice::Against;
 use super::solver::Solver;
 use super::start::Start;
 use super::step::{FromTable, Question, Reply, Step, reason_for};
-use super::table::WholeTable;
+use super::table::{TeamTable, WholeTable};
 use super::verdicts::Store;
 use super::{Game, Shared, Strategy, Verdicts};
 use crate::argument::Argument;
 use crate::engine::{SmallTable, Winners};
 use crate::error::Result;
-use crate::{Attempt, Engine, Method, Reason, Subject};
+use crate::{Attempt, Engine, Method, Player, Reason, Subject};
 
 /// Who wins one start.
-pub(super) const START: &[Step<Start>] = &[
+const START: &[Step<Start>] = &[
     Step::silent(Solver::known_start),
     Step::silent(Solver::cheap_table).or_fail(),
     Step::new(Method::Cut, "near part", Solver::near_part),
-    Step::silent(Solver::by_arguments),
+    Step::silent(|own, game, start| own.by_arguments(game, start).map(Reply::of)),
     Step::new(Method::Pieces, "row", Solver::row_of_start),
     Step::new(Method::Cut, "reachable part", Solver::reachable_part).or_fail(),
     Step::silent(Solver::table_for_start).or_fail(),
 ];
 
 /// Who wins one start, in about O(n + m).
-pub(super) const ARGUMENTS: &[Step<Start>] = &[
+const ARGUMENTS: &[Step<Start>] = &[
     Step::new(Method::Cut, "cut", |own, _, start| own.argue(Argument::Cornered, start)),
     Step::new(Method::Heights, "heights", |own, _, start| own.argue(Argument::Heights, start)),
-    Step::new(Method::Window, "glance", |own, _, start| own.argue(Argument::Glance, start)),
     Step::new(Method::Folds, "folds", |own, _, start| own.argue(Argument::Leaves, start)),
     Step::new(Method::Colours, "colours", |own, _, start| own.argue(Argument::Colours, start)),
     Step::new(Method::Folds, "folds", |own, _, start| own.argue(Argument::Collapse, start)),
@@ -52,7 +52,7 @@ pub(super) const ARGUMENTS: &[Step<Start>] = &[
 ];
 
 /// Who wins against one vertex of Bob's.
-pub(super) const ROW: &[Step<Against>] = &[
+const ROW: &[Step<Against>] = &[
     Step::silent(Solver::known_slice),
     Step::silent(Solver::cheap_table).or_fail(),
     Step::new(Method::Pieces, "row", Solver::slice_by_pieces),
@@ -60,7 +60,7 @@ pub(super) const ROW: &[Step<Against>] = &[
 ];
 
 /// Who wins against one vertex of Alice's. That needs all rows, so the arguments go first.
-pub(super) const COLUMN: &[Step<Against>] = &[
+const COLUMN: &[Step<Against>] = &[
     Step::silent(Solver::known_slice),
     Step::silent(Solver::cheap_table).or_fail(),
     Step::silent(Solver::argue_each_start),
@@ -69,7 +69,7 @@ pub(super) const COLUMN: &[Step<Against>] = &[
 ];
 
 /// How many positions Bob loses.
-pub(super) const COUNTS: &[Step<AllCounts>] = &[
+const COUNTS: &[Step<AllCounts>] = &[
     Step::silent(Solver::known_counts),
     Step::silent(Solver::cheap_table).or_fail(),
     Step::new(Method::Folds, "folds", Solver::counts_by_folds),
@@ -79,34 +79,31 @@ pub(super) const COUNTS: &[Step<AllCounts>] = &[
 
 /// One share of the counts. How the rows are dealt out must not depend on the machine, so the pieces
 /// give way neither for lack of steps nor of memory.
-pub(super) const SHARE: &[Step<OneShare>] = &[
+const SHARE: &[Step<OneShare>] = &[
     Step::new(Method::Pieces, "pieces", Solver::share_by_pieces).or_fail(),
     Step::silent(Solver::all_in_the_first_share).or_fail(),
 ];
 
 /// The table of who wins. Each form but the last gives up early on a game that does not suit it.
-pub(super) const TABLE: &[Step<WholeTable>] = &[
+const TABLE: &[Step<WholeTable>] = &[
     Step::new(Method::Sweep, "small table", Solver::small_table),
     LISTS,
     Step::new(Method::Sweep, "columns", Solver::columns),
     Step::new(Method::Sweep, "levels", Solver::levels).or_fail(),
 ];
 
-pub(super) const LISTS: Step<WholeTable> = Step::new(Method::Sweep, "lists", Solver::lists);
+const LISTS: Step<WholeTable> = Step::new(Method::Sweep, "lists", Solver::lists);
 
-/// The steps to the table under an engine that the user has chosen.
-pub(super) fn table_by(engine: Engine) -> &'static [Step<WholeTable>] {
-    match engine {
-        Engine::Sweep => TABLE,
-        Engine::Queue => const { &[Step::new(Method::Queue, "queue", Solver::queue).or_fail()] },
-        Engine::Matrix => {
-            const { &[Step::new(Method::Matrix, "matrix", Solver::matrix).or_fail()] }
-        }
-    }
-}
+const QUEUE: &[Step<WholeTable>] = &[Step::new(Method::Queue, "queue", Solver::queue).or_fail()];
+const MATRIX: &[Step<WholeTable>] =
+    &[Step::new(Method::Matrix, "matrix", Solver::matrix).or_fail()];
+
+/// Who wins under other rules than the contest's.
+const OTHER_RULES: &[Step<TeamTable>] =
+    &[Step::new(Method::Team, "team", Solver::attractors).or_fail()];
 
 /// The moves of one game.
-pub(super) const PLAY: &[Step<BestPlay>] = &[
+const PLAY: &[Step<BestPlay>] = &[
     Step::silent(Solver::play_by_proof),
     Step::silent(Solver::play_short_game),
     Step::silent(Solver::play_escape_by_table).or_fail(),
@@ -114,12 +111,60 @@ pub(super) const PLAY: &[Step<BestPlay>] = &[
 ];
 
 /// Whether one cop wins the classical game, and how soon.
-pub(super) const ONE_COP: &[Step<OneCop>] =
+const ONE_COP: &[Step<OneCop>] =
     &[Step::silent(Solver::one_cop_by_folds), Step::silent(Solver::one_cop_by_levels).or_fail()];
 
+/// Gives each question its list.
+pub(super) trait Routed: Question + Sized + 'static {
+    fn steps(&self) -> &'static [Step<Self>];
+}
+
+macro_rules! route {
+    ($($question:ty: |$asked:pat_param| $steps:expr;)*) => {$(
+        impl Routed for $question {
+            fn steps(&self) -> &'static [Step<Self>] {
+                let $asked = self;
+                $steps
+            }
+        }
+    )*};
+}
+
+route! {
+    Start: |_| START;
+    Against: |asked| if asked.player == Player::Bob { ROW } else { COLUMN };
+    AllCounts: |_| COUNTS;
+    OneShare: |_| SHARE;
+    WholeTable: |asked| match asked {
+        WholeTable::By(Engine::Sweep) => TABLE,
+        WholeTable::By(Engine::Queue) => QUEUE,
+        WholeTable::By(Engine::Matrix) => MATRIX,
+        WholeTable::AsLists => &[LISTS],
+    };
+    TeamTable: |_| OTHER_RULES;
+    BestPlay: |_| PLAY;
+    OneCop: |_| ONE_COP;
+}
+
 impl Solver {
-    /// The answer of the first of `steps` that has one.
-    pub(super) fn first_answer<Q: Question>(
+    /// The answer of the first step that has one.
+    pub(super) fn first_answer<Q: Routed>(
+        &mut self,
+        game: &Shared,
+        question: &mut Q,
+    ) -> Result<Option<Q::Answer>> {
+        self.first_of(question.steps(), game, question)
+    }
+
+    pub(super) fn by_arguments(
+        &mut self,
+        game: &Shared,
+        start: &mut Start,
+    ) -> Result<Option<(Player, Basis)>> {
+        self.first_of(ARGUMENTS, game, start)
+    }
+
+    fn first_of<Q: Question>(
         &mut self,
         steps: &[Step<Q>],
         game: &Shared,
@@ -134,13 +179,12 @@ impl Solver {
     }
 
     /// As `first_answer`, for a question that gives way to the table.
-    pub(super) fn answer<Q: FromTable>(
+    pub(super) fn answer<Q: Routed + FromTable>(
         &mut self,
-        steps: &[Step<Q>],
         game: &Shared,
         question: &mut Q,
     ) -> Result<Option<Q::Answer>> {
-        for step in steps {
+        for step in question.steps() {
             loop {
                 if let Some(allowance) = self.effort.tables_turn() {
                     self.try_table(game, allowance)?;

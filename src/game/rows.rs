@@ -65,7 +65,7 @@ impl Solver {
             }
         };
         let is_done = own.advance(self.effort.steps_left(), &self.job)?;
-        self.effort.least_states = self.effort.least_states.max(own.run.found);
+        self.effort.least_steps = self.effort.least_steps.max(own.run.table_steps);
         if is_done {
             return Ok(Reply::Answered(own));
         }

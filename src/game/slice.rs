@@ -8,7 +8,7 @@ use super::basis::Basis;
 use super::rows::{Goal, RowSearch};
 use super::solver::Solver;
 use super::step::{FromTable, Question, Reply};
-use super::{Game, Outcome, Shared, Verdicts, route};
+use super::{Game, Outcome, Shared, Verdicts};
 use crate::bits::VertexSet;
 use crate::error::Result;
 use crate::memory::Budget;
@@ -54,7 +54,7 @@ impl Game {
 
 /// With `player` on `vertex` in the contest's game: the other's starts from which Bob loses.
 pub(super) struct Against {
-    player: Player,
+    pub(super) player: Player,
     vertex: Vertex,
     turn: Player,
     /// The starts below `answered` have been answered one by one, and these are the lost ones.
@@ -96,8 +96,7 @@ impl Solver {
     ) -> Result<(Arc<VertexSet>, Basis)> {
         let turn = game.arena.rules.first;
         let asked = &mut Against { player, vertex, turn, lost: None, answered: 0, rows: None };
-        let steps = if player == Player::Bob { route::ROW } else { route::COLUMN };
-        let (lost, basis) = self.answer(steps, game, asked)?.expect("each start has an answer");
+        let (lost, basis) = self.answer(game, asked)?.expect("each start has an answer");
         self.known.slice = Some((player, vertex, lost.clone(), basis.clone()));
         Ok((lost, basis))
     }

@@ -26,7 +26,7 @@ pub(super) struct Solver {
 #[derive(Default)]
 pub(super) struct Known {
     /// Only the first start gets the steps that pay if no other follows.
-    pub(super) first_start: Option<Position>,
+    pub(super) has_had_a_start: bool,
     pub(super) proof: Option<(Position, Arc<Proof>)>,
     pub(super) part: Option<Arc<SolvedPart>>,
     /// The pieces once they have been looked for. A graph without a haven has none.
@@ -46,8 +46,8 @@ pub(super) struct Effort {
     next_turn: u64,
     /// The largest allowance that has been too small for the table.
     pub(super) refused: u64,
-    /// The table is known to hold at least so many states.
-    pub(super) least_states: u64,
+    /// What the rows found so far would cost the lists or the levels. With less, those need not try.
+    pub(super) least_steps: u64,
 }
 
 impl Effort {
@@ -90,7 +90,7 @@ impl Solver {
             checker: Checker::new(graph, &job.budget),
             job,
             known: Known::default(),
-            effort: Effort { work: 0, next_turn, refused: 0, least_states: 0 },
+            effort: Effort { work: 0, next_turn, refused: 0, least_steps: 0 },
             announced: 0,
         }
     }

@@ -8,7 +8,7 @@ use super::rows::{Goal, RowSearch};
 use super::solver::Solver;
 use super::step::{FromTable, Question, Reply};
 use super::tuning::{DROPPED_SHARE, STEPS_A_VISIT};
-use super::{Shared, Verdict, Verdicts, route};
+use super::{Shared, Verdict, Verdicts};
 use crate::argument::{Argument, Proof};
 use crate::error::Result;
 use crate::memory::Budget;
@@ -59,18 +59,18 @@ impl Solver {
         }
         if !game.arena.is_contest {
             // One start is often decided long before the table is done.
-            let first = Position::new(position.bob, position.alice[0], position.turn);
-            let goal = self.known.first_start.replace(first).is_none().then(|| position.to_owned());
+            let is_first = !std::mem::replace(&mut self.known.has_had_a_start, true);
+            let goal = is_first.then(|| position.to_owned());
             return Ok(Some(self.team_table(game, goal)?.verdict(position)));
         }
         let start = &mut Start { most_steps, ..Start::new(position.single()) };
-        let found = self.answer(route::START, game, start)?;
+        let found = self.answer(game, start)?;
         Ok(found.map(|(winner, basis)| Verdict::new(winner, basis.method())))
     }
 
     /// Who wins `position` of the contest's game, and what that rests on.
     pub(super) fn winner(&mut self, game: &Shared, position: Position) -> Result<(Player, Basis)> {
-        let found = self.answer(route::START, game, &mut Start::new(position))?;
+        let found = self.answer(game, &mut Start::new(position))?;
         Ok(found.expect("the table settles every start"))
     }
 
@@ -84,7 +84,7 @@ impl Solver {
         match (game.verdicts.get(), self.known_start(game, start)?) {
             (Some(table), _) => start.read(table, &self.job.budget).map(Some),
             (_, Reply::Answered(known)) => Ok(Some(known)),
-            _ => self.first_answer(route::ARGUMENTS, game, start),
+            _ => self.by_arguments(game, start),
         }
     }
 
@@ -94,16 +94,14 @@ impl Solver {
         game: &Shared,
         position: Position,
     ) -> Result<Option<Arc<Proof>>> {
-        self.known.first_start.get_or_insert(position);
         if self.known.proof.as_ref().is_none_or(|(asked, _)| *asked != position) {
-            self.first_answer(route::ARGUMENTS, game, &mut Start::new(position))?;
+            self.by_arguments(game, &mut Start::new(position))?;
         }
         Ok(self.known.proof.clone().filter(|(asked, _)| *asked == position).map(|(_, proof)| proof))
     }
 
     pub(super) fn known_start(&mut self, _: &Shared, start: &mut Start) -> Found {
-        let (position, known) = (start.position, &mut self.known);
-        known.first_start.get_or_insert(position);
+        let (position, known) = (start.position, &self.known);
         let by_proof = || {
             let (_, proof) = known.proof.as_ref().filter(|(asked, _)| *asked == position)?;
             Some((proof.winner(), Basis::Proof(proof.clone())))
@@ -118,15 +116,7 @@ impl Solver {
         ))
     }
 
-    pub(super) fn by_arguments(&mut self, game: &Shared, start: &mut Start) -> Found {
-        self.first_answer(route::ARGUMENTS, game, start).map(Reply::of)
-    }
-
     pub(super) fn argue(&mut self, argument: Argument, start: &Start) -> Found {
-        // A glance can spare one start the passes over the graph. Many starts share those.
-        if argument == Argument::Glance && self.known.first_start != Some(start.position) {
-            return Ok(Reply::Skipped);
-        }
         let before = self.arguments.work();
         let proof =
             self.arguments.guarded(|arguments| arguments.apply(argument, start.position))?;
@@ -139,16 +129,12 @@ impl Solver {
 
     /// Solves what the first start reaches, if that is so little that no argument could be cheaper.
     pub(super) fn near_part(&mut self, game: &Shared, start: &mut Start) -> Found {
-        if self.known.first_start != Some(start.position) {
+        if std::mem::replace(&mut self.known.has_had_a_start, true) {
             return Ok(Reply::Skipped);
         }
         let graph = game.arena.board();
-        let near = Reachable::new(
-            graph,
-            start.position,
-            game.limits.cheap_table(graph),
-            &self.job.budget,
-        )?;
+        let near =
+            Reachable::new(graph, start.position, game.limits.small_graph, &self.job.budget)?;
         Reply::of(near).and_then(|near| self.answer_in(game, near.cut(None)?, start.position))
     }
 
@@ -172,7 +158,7 @@ impl Solver {
         self.known.part = None;
         let part = Part::new(graph, vertices, vertices.len(), &self.job.budget)?;
         drop(reach);
-        let is_cheap = part.graph.vertex_count() <= game.limits.cheap_table(graph);
+        let is_cheap = part.graph.vertex_count() <= game.limits.small_graph;
         match start.most_steps.filter(|_| !is_cheap) {
             None => self.answer_in(game, part, position).map(Reply::Answered),
             Some(most) => {

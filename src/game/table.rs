@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::basis::SolvedPart;
 use super::part::Part;
 use super::solver::{Known, Solver};
-use super::step::{FromTable, Question, Reply, Step};
-use super::tuning::{FINITE_SHARE, STATES_A_STEP};
+use super::step::{FromTable, Question, Reply};
+use super::tuning::FINITE_SHARE;
 use super::verdicts::Store;
-use super::{Shared, Verdicts, route};
+use super::{Shared, Verdicts};
 use crate::argument::Arguments;
 use crate::bits::VertexSet;
 use crate::engine::team::Attractors;
@@ -17,7 +17,11 @@ use crate::error::Result;
 use crate::{Engine, Method, Player, Position, Subject, Vertex};
 
 /// Who wins each position on the solver's graph.
-pub(super) struct WholeTable;
+pub(super) enum WholeTable {
+    By(Engine),
+    /// Only if the lists can hold it.
+    AsLists,
+}
 
 impl Question for WholeTable {
     type Answer = Winners;
@@ -36,8 +40,8 @@ impl Solver {
         if !game.arena.is_contest {
             return self.team_table(game, None);
         }
-        let Known { first_start, lists_gave_up, columns_gave_up, .. } = self.known;
-        self.known = Known { first_start, lists_gave_up, columns_gave_up, ..Known::default() };
+        let Known { has_had_a_start, lists_gave_up, columns_gave_up, .. } = self.known;
+        self.known = Known { has_had_a_start, lists_gave_up, columns_gave_up, ..Known::default() };
         self.arguments.release();
         self.keep_table(game)
     }
@@ -48,7 +52,7 @@ impl Solver {
     }
 
     fn keep_table(&mut self, game: &Shared) -> Result<Verdicts> {
-        let table = self.winners(route::table_by(game.engine), game)?;
+        let table = self.winners(game.engine, game)?;
         let method = match game.engine {
             Engine::Sweep => Method::Sweep,
             Engine::Queue => Method::Queue,
@@ -57,15 +61,15 @@ impl Solver {
         Ok(game.keep(Store::Contest(table), method).clone())
     }
 
-    fn winners(&mut self, steps: &[Step<WholeTable>], game: &Shared) -> Result<Winners> {
+    fn winners(&mut self, engine: Engine, game: &Shared) -> Result<Winners> {
         Ok(self
-            .first_answer(steps, game, &mut WholeTable)?
+            .first_answer(game, &mut WholeTable::By(engine))?
             .expect("the last form suits every game"))
     }
 
     pub(super) fn solve_part(&mut self, game: &Shared, part: Part) -> Result<Arc<SolvedPart>> {
         let mut inner = self.for_part(&part.graph);
-        let table = inner.winners(route::TABLE, game)?;
+        let table = inner.winners(Engine::Sweep, game)?;
         self.effort.add(inner.effort.work + part.graph.size());
         Ok(Arc::new(SolvedPart { part, table, is_checked: false.into() }))
     }
@@ -103,7 +107,7 @@ impl Solver {
             return Ok(Reply::Skipped);
         }
         let work = self.effort.work;
-        let table = self.first_answer(&[route::LISTS], game, &mut WholeTable)?;
+        let table = self.first_answer(game, &mut WholeTable::AsLists)?;
         (self.effort.work, self.known.lists_gave_up) = (work, true);
         Reply::of(table).and_then(|table| {
             question.read(game.keep(Store::Contest(table), Method::Sweep), &self.job.budget)
@@ -122,7 +126,7 @@ impl Solver {
         if self.known.lists_gave_up {
             return Ok(Reply::Skipped);
         }
-        self.job.ensure(self.effort.least_states)?;
+        self.job.ensure(self.effort.least_steps)?;
         let (heights, graph, job) = (self.arguments.heights()?, &self.arguments.graph, &self.job);
         let table = job.enter(graph.vertex_count(), || lists::solve(graph, &heights, job))?;
         self.known.lists_gave_up = table.is_none();
@@ -140,7 +144,7 @@ impl Solver {
     }
 
     pub(super) fn levels(&mut self, _: &Shared, _: &mut WholeTable) -> Found {
-        self.job.ensure(self.effort.least_states / STATES_A_STEP)?;
+        self.job.ensure(self.effort.least_steps)?;
         let (heights, graph) = (self.arguments.heights()?, self.arguments.graph.clone());
         self.refuse_what_cannot_fit()?;
         let never_trapped = self.never_trapped()?;
@@ -163,7 +167,7 @@ impl Solver {
             return Ok(());
         }
         let least = self.arguments.guarded(Arguments::least_table)?;
-        budget.ensure(least.max(self.effort.least_states / 8))
+        budget.ensure(least)
     }
 
     /// The haven, if leaving its rows out of the levels repays finding it.
@@ -172,7 +176,7 @@ impl Solver {
     /// each of them. That takes the square of a hub's degree, unless the haven rules those tests out.
     fn never_trapped(&mut self) -> Result<Option<VertexSet>> {
         let (graph, limits) = (&self.arguments.graph, self.arguments.limits);
-        let is_worth_it = graph.vertex_count() > limits.cheap_table(graph)
+        let is_worth_it = graph.vertex_count() > limits.small_graph
             && graph.converging_pairs() >= limits.hub_tests.saturating_mul(graph.size());
         if is_worth_it { self.arguments.guarded(Arguments::never_trapped) } else { Ok(None) }
     }
@@ -196,12 +200,15 @@ impl Solver {
         game: &Shared,
         goal: Option<Position<Vec<Vertex>>>,
     ) -> Result<Verdicts> {
-        const TEAM: Step<TeamTable> = Step::new(Method::Team, "team", Solver::attractors).or_fail();
-        let table = self.first_answer(&[TEAM], game, &mut TeamTable { goal })?;
+        let table = self.first_answer(game, &mut TeamTable { goal })?;
         Ok(table.expect("the team engine settles every position"))
     }
 
-    fn attractors(&mut self, game: &Shared, asked: &mut TeamTable) -> Result<Reply<Verdicts>> {
+    pub(super) fn attractors(
+        &mut self,
+        game: &Shared,
+        asked: &mut TeamTable,
+    ) -> Result<Reply<Verdicts>> {
         let (arena, goal) = (&game.arena, asked.goal.as_ref().map(Position::view));
         let is_decided = |table: &Attractors| {
             goal.is_some_and(|goal| arena.ending(goal).is_some() || table.winner(goal).is_some())
@@ -217,7 +224,7 @@ impl Solver {
 }
 
 /// Who wins under other rules: every position, or at least the `goal`.
-struct TeamTable {
+pub(super) struct TeamTable {
     goal: Option<Position<Vec<Vertex>>>,
 }
 

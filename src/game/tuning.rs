@@ -7,9 +7,6 @@ pub(super) const STEPS_A_VISIT: u64 = 4;
 /// The steps that a pair of vertices within one piece counts as.
 pub(super) const STEPS_A_PAIR: u64 = 4;
 
-/// The levels find at most about this many states in a step, unless they stop early.
-pub(super) const STATES_A_STEP: u64 = 16;
-
 /// With one vertex of finite height in this many, the lists come before trails, phases and twins. A random
 /// graph that is too sparse for a haven has more, and the graphs that those decide mostly have none.
 /// Gains 2.3 (random, 10⁶).

@@ -13,7 +13,6 @@ pub(crate) fn random_limits(rng: &mut Rng) -> Limits {
     let usual = Limits::default();
     Limits {
         small_graph: 0,
-        pairs_an_edge: rng.pick(&[0, 0, 1]),
         steps_an_edge: rng.pick(&[1, 4, usual.steps_an_edge, usual.steps_an_edge]),
         hub_degree: rng.pick(&[0, 4, usual.hub_degree]),
         fold_batch: rng.pick(&[1, 5, usual.fold_batch]),
@@ -278,8 +277,6 @@ mod tests {
             (shape(index as usize % SHAPES, vertices, rng).graph().unwrap(), random_limits(rng))
         });
         Shares::of(graphs, 97).assert_at_least(&[
-            (Glance, Bob, 150),
-            (Glance, Alice, 100),
             (Leaves, Bob, 700),
             (Leaves, Alice, 900),
             (Colours, Bob, 600),

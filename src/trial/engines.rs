@@ -168,7 +168,6 @@ pub(crate) fn random_tuning(rng: &mut Rng) -> Tuning {
         thin_component: rng.pick(&[0, 0, 8, usual.thin_component]),
         column_steps: rng.pick(&[0, usual.column_steps, u64::MAX]),
         long_scans: rng.pick(&[1, usual.long_scans, u64::MAX]),
-        prefetch_from: rng.pick(&[0, usual.prefetch_from]),
         back_end: rng.pick(&back_ends),
         small_graph: rng.pick(&[0, 0, 0, usual.small_graph]),
     }

@@ -76,9 +76,9 @@ fn the_limit_holds_for_the_resident_size() {
     // `judge` reports the peak of the program that it runs. Its verdict does not matter.
     let script = "mkdir set && pursuit-gen rmat -n 262144 --seed 1 -o set/1.in && \
         echo 'Case #1: Yes' > set/1.ans && \
-        pursuit judge set --json --timeout 100 -- pursuit --alice 5 --memory-limit 70M --threads 2";
+        pursuit judge set --json --timeout 100 -- sh -c 'exec pursuit --alice 5 --memory-limit 70M --threads 2 >/dev/null'";
     let report: serde_json::Value =
         serde_json::from_str(shell(script, folder.path()).out.lines().next().unwrap()).unwrap();
-    let peak = report["peak_memory_bytes"].as_u64().unwrap();
+    let peak = report["tests"][0]["peak_memory_bytes"].as_u64().unwrap();
     assert!((20 << 20..71 << 20).contains(&peak), "{report}");
 }

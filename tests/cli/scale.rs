@@ -27,7 +27,10 @@ fn the_pieces_give_the_counts_and_slices_of_the_sweep() {
     let graph = generate("rmat -n 33000 --degree 4 --seed 1 --allow-pass").ok();
     let ran = pursuit("--json --verify -v", &graph);
     assert!(ran.err.contains("a sample of") && ran.err.contains("pieces  "), "{ran:?}");
-    assert!(ran.err.contains("settled the counts") && !ran.err.contains("sweep"), "{ran:?}");
+    assert!(
+        ran.err.contains("settled the counts") && !ran.err.contains("settled every"),
+        "{ran:?}"
+    );
     let own: Value = serde_json::from_str(&ran.out).unwrap();
     assert!(own["verify_sampled_rows"].as_u64() > Some(20), "{own}");
     assert_eq!(counts(&own), counts(&pursuit("--json --engine sweep", &graph).json()[0]));

@@ -76,7 +76,7 @@ impl Pieces {
                 is_sink &= below == 0 && !haven.contains(to);
                 (level, count, last) = (level.max(pieces[below as usize].level + 1), count + 1, to);
             }
-            needs_trunk |= is_sink || level >= tuning::DEEP;
+            needs_trunk |= is_sink;
             let representative = (members.len() == 1 && !loops.contains(first)).then_some(first);
             if representative.is_some() && count == 1 {
                 let row = pieces[numbers[last as usize] as usize].representative.unwrap_or(last);

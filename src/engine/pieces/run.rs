@@ -14,7 +14,7 @@ use super::below::{Below, KeptRows, Show, Stage};
 use super::row::{Kept, Row};
 use super::search::Search;
 use super::single::SingleVertex;
-use super::tuning::{STEPS_A_PIECE, TASK};
+use super::tuning::{DENSE_STATES_A_STEP, STEPS_A_PIECE, STEPS_A_STATE, TASK};
 use crate::bits::VertexSet;
 use crate::engine::Job;
 use crate::error::Result;
@@ -34,8 +34,9 @@ pub(crate) struct Run {
     idle: Mutex<Vec<Worker>>,
     /// The pairs of vertices within its pieces, which it may have to search one by one.
     pub(crate) pairs: u64,
-    /// The lost states with Alice to move in the rows so far.
-    pub(crate) found: u64,
+    /// About the steps that a whole table would take for the rows so far. Unlike the pieces, it
+    /// shares nothing between rows.
+    pub(crate) table_steps: u64,
 }
 
 /// What one parallel task leaves for the run.
@@ -43,7 +44,7 @@ pub(crate) struct Run {
 struct Yield {
     /// Rows that are needed later, each with its place.
     rows: Vec<(usize, Kept)>,
-    found: u64,
+    table_steps: u64,
     /// The pieces that it had no steps left for.
     unsolved: Vec<(Stage, u32)>,
 }
@@ -99,7 +100,7 @@ impl Pieces {
         order.sort_unstable();
         job.spend(STEPS_A_PIECE * order.len() as u64 + self.numbers.len() as u64 / 8)?;
         let (expiries, idle) = Default::default();
-        Ok(Some(Run { order, done: 0, kept, expiries, idle, pairs, found: 0 }))
+        Ok(Some(Run { order, done: 0, kept, expiries, idle, pairs, table_steps: 0 }))
     }
 
     /// Goes on with `run` for about so many `steps`, and returns whether it is done.
@@ -131,8 +132,8 @@ impl Pieces {
                 _ => pieces.par_chunks(size).with_max_len(1).map(solve).collect::<Result<_>>()?,
             };
             run.done = end;
-            for Yield { rows, found, unsolved } in yields {
-                run.found += found;
+            for Yield { rows, table_steps, unsolved } in yields {
+                run.table_steps += table_steps;
                 run.done -= unsolved.len();
                 run.order[run.done..][..unsolved.len()].copy_from_slice(&unsolved);
                 for (place, row) in rows {
@@ -167,11 +168,12 @@ impl Pieces {
         let mut worker = latest.map_or_else(|| Worker::new(self, job), Ok)?;
         let (below, mut own, mut used) =
             (Below { pieces: self, kept: &run.kept }, Yield::default(), 0);
+        let dense_row = self.numbers.len() as u64 / DENSE_STATES_A_STEP;
         for &(stage, piece) in task {
             let mut is_solved = false;
             let mut show = |bobs: &[u32], rows: [Row; 2]| {
                 is_solved = true;
-                own.found += bobs.len() as u64 * rows[1].len();
+                own.table_steps += bobs.len() as u64 * dense_row.min(STEPS_A_STATE * rows[1].len());
                 if let Some(place) = run.kept.places[self.key(bobs[0]) as usize].checked_sub(1) {
                     own.rows.push((place as usize, Kept::new(rows[1], &job.budget)?));
                 }

@@ -23,7 +23,6 @@ pub(crate) struct Board<'a> {
     pub(super) long_weight: u64,
     /// The most arrivals that are not worth tasks.
     pub(super) serial_arrivals: u64,
-    pub(super) prefetches: bool,
     pub(super) tuning: Tuning,
     pub(super) budget: Budget,
     pub(super) job: &'a Job,
@@ -53,7 +52,6 @@ impl<'a> Board<'a> {
             groups: Groups::new(vertices, [&*graph.forward, threatened], tuning, &budget)?,
             serial_arrivals: tuning.serial_arrivals(graph).max(long_weight),
             long_weight,
-            prefetches: vertices >= tuning.prefetch_from,
             tuning: tuning.fitted(vertices, &budget),
             budget,
             job,

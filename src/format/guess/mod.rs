@@ -141,7 +141,9 @@ fn edges(
     // The counts of a SNAP or KONECT header include the vertices without an edge.
     let (promise, mut note) = (page.remarks.promise.filter(|_| options.format.is_none()), None);
     if let Some(promise) = promise {
-        note = promise.check_edges(page, graph.edges.len() as u64, source.last_line())?;
+        note = promise
+            .check_edges(&page.remarks, graph.edges.len() as u64, source.last_line())
+            .map_err(|error| error.or_try([page.format()]))?;
         numbering = table::numbering(&graph.edges, promise.vertices, promise.first);
     }
     graph.edges.extend_from_slice(&rows.two_way)?;

@@ -1,6 +1,5 @@
 //! What the comments above a table say about it, as SNAP and KONECT write them.
 
-use super::sample::Page;
 use super::{Sample, declared};
 use crate::format::error::{END_OF_INPUT, Result, malformed};
 use crate::format::table::cells::{Separator, is_skipped};
@@ -25,12 +24,11 @@ impl Promise {
     /// undirected edge may be counted once and listed both ways, or the reverse.
     pub(super) fn check_edges(
         self,
-        page: &Page,
+        remarks: &Remarks,
         rows: u64,
         last_line: u64,
     ) -> Result<Option<String>> {
-        let (edges, is_undirected) =
-            (u64::from(self.edges), page.remarks.is_directed == Some(false));
+        let (edges, is_undirected) = (u64::from(self.edges), remarks.is_directed == Some(false));
         let promised = format!("the {edges} edges that line {} promises", self.line);
         if rows == edges
             || is_undirected && (2 * rows == edges || (edges..=2 * edges).contains(&rows))
@@ -40,7 +38,7 @@ impl Promise {
             Ok(Some(format!("{rows} edges were read, not {promised}")))
         } else {
             let found = format!("{END_OF_INPUT} after {rows}");
-            Err(malformed(last_line, promised, found).or_try([page.format()]))
+            Err(malformed(last_line, promised, found))
         }
     }
 }

@@ -3,9 +3,7 @@
 use std::borrow::Cow;
 
 use super::csv;
-
-/// Without its quotes.
-pub(crate) type Cell<'a> = Cow<'a, [u8]>;
+pub(crate) use super::csv::{Cell, Flaw};
 
 /// What stands between two cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,14 +44,6 @@ pub(crate) fn is_skipped(line: &[u8], separator: Separator) -> bool {
 pub(crate) fn is_missing(cell: &[u8]) -> bool {
     matches!(cell, b"NA" | b"N/A" | b"n/a" | b"#N/A" | b"<NA>" | b"NaN" | b"nan")
         || matches!(cell, b"NULL" | b"null" | b"None" | b"\\N")
-}
-
-/// Why a row may not be what its cells say.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Flaw {
-    OpenQuote,
-    OpenBracket,
-    TextAfterQuote,
 }
 
 /// The cells of one row. A row may hold line ends inside its quotes.

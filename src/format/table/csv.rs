@@ -3,11 +3,21 @@
 //! That parser is asked cell by cell, and not for whole records, because a name depends on how it
 //! was written: spaces count only inside quotes, and only a bare `NA` is a missing value.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder, Terminator};
 
-use super::cells::{Cell, Flaw};
+/// Without its quotes.
+pub(crate) type Cell<'a> = Cow<'a, [u8]>;
+
+/// Why a row may not be what its cells say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Flaw {
+    OpenQuote,
+    OpenBracket,
+    TextAfterQuote,
+}
 
 /// A cell with doubled quotes is cut to so many bytes, which is more than any name may have.
 const KEPT_BYTES: usize = 1 << 13;

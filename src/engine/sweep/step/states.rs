@@ -22,9 +22,7 @@ pub(super) fn settle_all(
 ) -> Result<()> {
     let (first, partition) = (bands[0].first(), board.layout.bands);
     for (index, &state) in arrivals.iter().enumerate() {
-        if board.prefetches {
-            prefetch_ahead(board, bands, &arrivals[index..]);
-        }
+        prefetch_ahead(board, bands, &arrivals[index..]);
         let band = &mut bands[partition.of(state.alice - first)];
         let steps = settle(board, band, state, |trapped| found.push_state(trapped))?;
         meter.add(steps, board.job)?;

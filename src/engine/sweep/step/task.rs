@@ -110,9 +110,7 @@ impl Worker {
             }
         }
         for index in edges {
-            if board.prefetches
-                && let Some(far) = self.edges.get(index + 2 * EDGES_AHEAD)
-            {
+            if let Some(far) = self.edges.get(index + 2 * EDGES_AHEAD) {
                 let near = self.edges[index + EDGES_AHEAD];
                 segments[far.shard as usize].prefetch_start(far.place);
                 segments[near.shard as usize].prefetch_column(near.place);
