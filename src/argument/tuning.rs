@@ -46,7 +46,7 @@ pub(crate) struct Limits {
     /// The same for a search of when Alice can be where, which may find many times for one vertex.
     pub(crate) timing_steps: u64,
     /// Up to this many edges for each vertex, that search gets a copy of the graph in which a walk has
-    /// near numbers. A start then takes a sixth of the time (clock, 10⁶).
+    /// near numbers.
     pub(crate) thin_degree: usize,
     /// The steps for each vertex and edge that other methods take before the table gets its first turn.
     /// A table costs some of that before it finds anything.

@@ -68,8 +68,8 @@ impl Job {
     /// Runs a sweep of this many vertices inside the current pool, where each level's parallel call
     /// is cheaper.
     pub(crate) fn enter<T: Send>(&self, vertices: usize, work: impl FnOnce() -> T + Send) -> T {
-        // One shard is one task, and entering the pool would cost more than solving it.
-        let is_small = vertices <= self.tuning.one_shard;
+        // One panel is one task, and entering the pool would cost more than solving it.
+        let is_small = vertices <= self.tuning.one_panel;
         erased(work, |work| if is_small { work() } else { in_pool(None, work) })
     }
 }

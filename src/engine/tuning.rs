@@ -11,10 +11,10 @@ use crate::machine::BackEnd;
 use crate::memory::Budget;
 
 /// Enough for threads to even out their work.
-const SHARDS_A_THREAD: usize = 32;
+const PANELS_A_THREAD: usize = 32;
 
-/// The most bands in a shard.
-pub(super) const SHARD_BANDS: usize = 64;
+/// The most bands in a panel.
+pub(super) const PANEL_BANDS: usize = 64;
 
 /// The largest table, in bytes, that may be filled for the sake of speed alone.
 const ROOMY_TABLE: u64 = 4 << 30;
@@ -105,8 +105,8 @@ pub(crate) struct Tuning {
     pub(crate) band: usize,
     /// Bob's vertices in a block: a power of two, from 64 up to the bits of a line.
     pub(crate) block: usize,
-    /// Up to this many vertices, all bands are one shard. Waking a thread would cost more.
-    pub(crate) one_shard: usize,
+    /// Up to this many vertices, all bands are one panel. Waking a thread would cost more.
+    pub(crate) one_panel: usize,
     /// A level with at most this many probes is serial. Waking threads costs about as much.
     pub(crate) serial_level: u64,
     /// From this weight of new states, transposing a tile is cheaper than the state step.
@@ -158,7 +158,7 @@ impl Default for Tuning {
             small_graph: small::MAX_VERTICES,
             band: COLUMNS,
             block: ROWS,
-            one_shard: 512,
+            one_panel: 512,
             serial_level: 8192,
             tile_step: 256,
             new_tile: 512,
@@ -185,21 +185,21 @@ impl Default for Tuning {
 }
 
 impl Tuning {
-    /// Alice's vertices in a shard: enough shards to keep all threads busy, and enough vertices in
+    /// Alice's vertices in a panel: enough panels to keep all threads busy, and enough vertices in
     /// each to prefetch across.
-    pub(super) fn shard(&self, vertices: usize) -> usize {
-        let shards = if vertices <= self.one_shard {
+    pub(super) fn panel(&self, vertices: usize) -> usize {
+        let panels = if vertices <= self.one_panel {
             1
         } else {
-            SHARDS_A_THREAD * rayon::current_num_threads()
+            PANELS_A_THREAD * rayon::current_num_threads()
         };
-        (vertices / shards).next_power_of_two().clamp(self.band, SHARD_BANDS * self.band)
+        (vertices / panels).next_power_of_two().clamp(self.band, PANEL_BANDS * self.band)
     }
 
-    /// The most arrivals in a serial level. With one shard, a parallel level wakes no thread.
+    /// The most arrivals in a serial level. With one panel, a parallel level wakes no thread.
     pub(super) fn serial_arrivals(&self, graph: &Graph) -> u64 {
         let probes_an_arrival = graph.size().checked_div(graph.vertex_count() as u64).unwrap_or(1);
-        let share = if graph.vertex_count() <= self.one_shard { 8 } else { 1 };
+        let share = if graph.vertex_count() <= self.one_panel { 8 } else { 1 };
         self.serial_level / probes_an_arrival / share
     }
 

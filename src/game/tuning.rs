@@ -9,7 +9,6 @@ pub(super) const STEPS_A_PAIR: u64 = 4;
 
 /// With one vertex of finite height in this many, the lists come before trails, phases and twins. A random
 /// graph that is too sparse for a haven has more, and the graphs that those decide mostly have none.
-/// Gains 2.3 (random, 10⁶).
 pub(super) const FINITE_SHARE: usize = 64;
 
 /// A part is cut out if that drops one in this many vertices. Otherwise copying it costs more.

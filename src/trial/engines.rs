@@ -147,7 +147,7 @@ pub(crate) fn random_tuning(rng: &mut Rng) -> Tuning {
     Tuning {
         band: rng.pick(&[1, 4, 16, usual.band, usual.band]),
         block: rng.pick(&[64, 64, 128, usual.block]),
-        one_shard: rng.pick(&[0, usual.one_shard]),
+        one_panel: rng.pick(&[0, usual.one_panel]),
         serial_level: rng.pick(&[0, 16, 256, usual.serial_level, u64::MAX]),
         tile_step: rng.pick(&[0, 20, usual.tile_step, u64::MAX]),
         new_tile: rng.pick(&[0, 40, usual.new_tile, u64::MAX]),

@@ -27,10 +27,8 @@ pub(crate) struct Tuning {
     /// list is quicker.
     pub(crate) words_an_edge: u64,
     /// Once one edge in this many leads to a row, each vertex looks for a move into it instead.
-    /// Gains 1.5 (rmat, 262,144).
     pub(crate) pull_share: u64,
     /// The same for a search among some candidates, from this many edges for each.
-    /// Gains 1.5 (the same with passing).
     pub(crate) edges_a_candidate: u64,
 }
 

@@ -16,8 +16,8 @@ pub(crate) struct Board<'a> {
     pub(super) threatened: &'a Csr,
     pub(crate) numbering: &'a Numbering,
     pub(super) layout: Layout,
-    /// A shard is the bands of one task.
-    pub(super) shards: Partition,
+    /// A panel is the bands of one task.
+    pub(super) panels: Partition,
     pub(super) groups: Groups<'a>,
     /// The weight of new states that pays for a tile step, which may scan every long list whole.
     pub(super) long_weight: u64,
@@ -48,7 +48,7 @@ impl<'a> Board<'a> {
             threatened,
             numbering,
             layout: Layout { bands: Partition::new(vertices, tuning.band), blocks, outlast },
-            shards: Partition::new(vertices, tuning.shard(vertices)),
+            panels: Partition::new(vertices, tuning.panel(vertices)),
             groups: Groups::new(vertices, [&*graph.forward, threatened], tuning, &budget)?,
             serial_arrivals: tuning.serial_arrivals(graph).max(long_weight),
             long_weight,
@@ -63,8 +63,8 @@ impl<'a> Board<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn bands_of(&self, shard: usize) -> Range<usize> {
-        let members = self.shards.members(shard);
+    pub(super) fn bands_of(&self, panel: usize) -> Range<usize> {
+        let members = self.panels.members(panel);
         self.layout.bands.of(members.start)..self.layout.bands.of(members.end - 1) + 1
     }
 

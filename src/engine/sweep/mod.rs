@@ -8,7 +8,7 @@
 //!    into tiles of bits as they fill (`storage`). Those with Bob to move are a frontier.
 //! 3. A level takes one frontier through Alice's half-move and then Bob's, and gives the next.
 //!    It works on single states, on rows or on whole tiles (`step`).
-//! 4. A large level is one task for each shard of Alice's vertices. A small one stays on one thread.
+//! 4. A large level is one task for each panel of Alice's vertices. A small one stays on one thread.
 //! 5. The vertices are put in a local order, and a game in which everything is lost stops as soon as
 //!    one column shows that.
 

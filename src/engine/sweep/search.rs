@@ -46,7 +46,7 @@ pub(super) fn sweep<const RING: usize>(
         let [frontier, .., next] = &mut ring[..] else { unreachable!("a ring has two places") };
         total = total.saturating_add(frontier.load(board).arrivals);
 
-        // Both half-moves: tasks take the states and tiles of each shard, and one thread the strips.
+        // Both half-moves: tasks take the states and tiles of each panel, and one thread the strips.
         frontier.choose_form(board)?;
         if frontier.needs_tasks() && scheduler.parallel_level(board, &mut bands, frontier, next)? {
             return Ok((board.budget.list(), [(board.vertices() as u64).pow(2); 2]));
@@ -90,8 +90,8 @@ fn seed(board: &Board, frontier: &mut Frontier) -> Result<()> {
     // They are copied for every vertex. If that cannot fit, say so before filling memory.
     budget.ensure(bytes as u64 * board.vertices() as u64)?;
     let mut collector = Collector::new(board)?;
-    for shard in 0..if bytes == 0 { 0 } else { board.shards.count() } {
-        for alice in board.shards.members(shard) {
+    for panel in 0..if bytes == 0 { 0 } else { board.panels.count() } {
+        for alice in board.panels.members(panel) {
             for &bob in singles.iter().filter(|&&bob| bob != alice) {
                 collector.push_state(State { alice, bob })?;
             }
@@ -99,7 +99,7 @@ fn seed(board: &Board, frontier: &mut Frontier) -> Result<()> {
                 collector.push_line(alice, block, &mut line, board)?;
             }
         }
-        frontier.add_shard(shard, &mut collector, board)?;
+        frontier.add_panel(panel, &mut collector, board)?;
     }
     Ok(())
 }

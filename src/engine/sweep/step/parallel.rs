@@ -1,4 +1,4 @@
-//! A parallel level: one task for each shard that has an edge into the frontier.
+//! A parallel level: one task for each panel that has an edge into the frontier.
 //!
 //! A task reads the frontier and writes only its own bands and its own segment of the next frontier,
 //! so the table needs no atomics.
@@ -26,8 +26,8 @@ pub(crate) struct Scheduler {
 
 impl Scheduler {
     pub(crate) fn new(board: &Board, may_stop: bool) -> Result<Self> {
-        let (bands, shards) = (board.layout.bands.count(), board.shards.count());
-        let threads = if shards > 1 { rayon::current_num_threads() } else { 1 };
+        let (bands, panels) = (board.layout.bands.count(), board.panels.count());
+        let threads = if panels > 1 { rayon::current_num_threads() } else { 1 };
         Ok(Self {
             marks: board.budget.zeroed(bands)?,
             workers: (0..threads).map(|_| Mutex::new(None)).collect(),
@@ -46,20 +46,20 @@ impl Scheduler {
     ) -> Result<bool> {
         let is_marking = !frontier.diagonal.any()
             && board.tuning.should_mark(frontier.load(board).edges, &board.graph);
-        let shards = if is_marking {
+        let panels = if is_marking {
             self.mark(board, frontier)
         } else {
-            (0..board.shards.count()).collect()
+            (0..board.panels.count()).collect()
         };
 
-        let size = board.shards.size() / board.layout.bands.size();
+        let size = board.panels.size() / board.layout.bands.size();
         let rest = bands.chunks_mut(size).zip(next.indexes_mut().chunks_mut(size));
         let (mut rest, mut passed) = (rest.zip(self.marks.chunks_mut(size)), 0);
-        let tasks = shards.iter().filter_map(|&shard| {
+        let tasks = panels.iter().filter_map(|&panel| {
             let ((bands, indexes), marks) =
-                rest.nth(shard - std::mem::replace(&mut passed, shard + 1))?;
+                rest.nth(panel - std::mem::replace(&mut passed, panel + 1))?;
             let marks = is_marking.then_some(marks);
-            Some(Task { board, frontier, shard, marks, bands, indexes })
+            Some(Task { board, frontier, panel, marks, bands, indexes })
         });
         let is_all_lost = AtomicBool::new(false);
         let run = |task| {
@@ -83,7 +83,7 @@ impl Scheduler {
             if tasks.len() == 1 || frontier.load(board).arrivals <= board.serial_arrivals {
                 tasks.into_iter().map(run).collect()
             } else {
-                // Shards differ widely in cost, so let threads steal them one by one.
+                // Panels differ widely in cost, so let threads steal them one by one.
                 tasks.into_par_iter().with_max_len(1).map(run).collect()
             };
         results?
@@ -93,22 +93,22 @@ impl Scheduler {
         Ok(is_all_lost.into_inner())
     }
 
-    /// Marks the columns with an edge into the frontier, and returns their shards in order.
+    /// Marks the columns with an edge into the frontier, and returns their panels in order.
     fn mark(&mut self, board: &Board, frontier: &Frontier) -> Vec<usize> {
-        let (bands, mut shards) = (board.layout.bands, Vec::new());
+        let (bands, mut panels) = (board.layout.bands, Vec::new());
         for &filled in frontier.filled() {
             frontier.alices(filled, board).for_each(|to| {
                 for &from in board.graph.backward.of(to) {
                     let word = &mut self.marks[bands.of(from)];
                     if std::mem::replace(word, *word | 1 << bands.offset(from)) == 0 {
-                        shards.push(board.shards.of(from));
+                        panels.push(board.panels.of(from));
                     }
                 }
             });
         }
-        shards.sort_unstable();
-        shards.dedup();
-        shards
+        panels.sort_unstable();
+        panels.dedup();
+        panels
     }
 }
 

@@ -11,7 +11,7 @@ use crate::engine::tuning::{PROBE_STEPS, STATES_AHEAD};
 use crate::error::Result;
 use crate::machine::prefetch;
 
-/// Settles the arrivals in the bands of one shard.
+/// Settles the arrivals in the bands of one panel.
 #[inline(always)]
 pub(super) fn settle_all(
     board: &Board,

@@ -1,4 +1,4 @@
-//! One shard's work in a parallel level: Alice's half-move, and the choice of a step for Bob's.
+//! One panel's work in a parallel level: Alice's half-move, and the choice of a step for Bob's.
 //!
 //! Band by band, each column pulls the frontier's states from its successors. Those that come in
 //! numbers to one block take the tile step, and the rest queue for the state step. Each step leaves
@@ -21,7 +21,7 @@ use crate::memory::List;
 pub(super) struct Task<'a> {
     pub(super) board: &'a Board<'a>,
     pub(super) frontier: &'a Frontier,
-    pub(super) shard: usize,
+    pub(super) panel: usize,
     /// For each band, the columns with an edge into the frontier. Without them, all are tried.
     pub(super) marks: Option<&'a mut [u64]>,
     pub(super) bands: &'a mut [Band],
@@ -33,7 +33,7 @@ pub(super) struct Task<'a> {
 #[derive(Clone, Copy, Default)]
 struct Edge {
     alice: u32,
-    shard: u32,
+    panel: u32,
     place: u32,
 }
 
@@ -76,7 +76,7 @@ impl Worker {
     #[inline(always)]
     fn find_edges(&mut self, task: &mut Task, band: usize) -> Result<()> {
         let (board, first) = (task.board, task.bands[band].first());
-        let (bands, shards, indexes) = (board.layout.bands, board.shards, task.frontier.indexes());
+        let (bands, panels, indexes) = (board.layout.bands, board.panels, task.frontier.indexes());
         let columns = match &mut task.marks {
             _ if task.frontier.filled().is_empty() => return Ok(()),
             Some(marks) => std::mem::take(&mut marks[band]),
@@ -85,7 +85,7 @@ impl Worker {
         for alice in ones(columns).map(|column| first + column as u32) {
             self.edges.extend_filtered(board.graph.forward.of(alice), |to| {
                 let (index, column) = (indexes[bands.of(to)], bands.offset(to));
-                let edge = Edge { alice, shard: shards.of(to) as u32, place: index.place(column) };
+                let edge = Edge { alice, panel: panels.of(to) as u32, place: index.place(column) };
                 (edge, index.columns >> column & 1 != 0)
             })?;
         }
@@ -112,11 +112,11 @@ impl Worker {
         for index in edges {
             if let Some(far) = self.edges.get(index + 2 * EDGES_AHEAD) {
                 let near = self.edges[index + EDGES_AHEAD];
-                segments[far.shard as usize].prefetch_start(far.place);
-                segments[near.shard as usize].prefetch_column(near.place);
+                segments[far.panel as usize].prefetch_start(far.place);
+                segments[near.panel as usize].prefetch_column(near.place);
             }
-            let Edge { alice, shard, place } = self.edges[index];
-            let segment = &segments[shard as usize];
+            let Edge { alice, panel, place } = self.edges[index];
+            let segment = &segments[panel as usize];
             let (bobs, entries) = segment.column(place);
             self.meter.add((4 + bobs.len() + 2 * entries.len()) as u64, board.job)?;
             self.add_states(task, alice, bobs, live)?;
@@ -195,7 +195,7 @@ impl Kernel for (&mut Worker, Task<'_>) {
             }
         }
         worker.state_step(&mut task)?;
-        let segment = worker.found.finish(task.shard, task.indexes, task.board)?;
+        let segment = worker.found.finish(task.panel, task.indexes, task.board)?;
         Ok((segment, worker.lost_column.take()))
     }
 }

@@ -1,7 +1,7 @@
 //! The states with Bob to move that one level found lost.
 //!
 //! They come in two forms, and a level has a step for each. A list of strips suits few states, and
-//! states that lie in a few rows. A segment for each shard, sorted by column, suits all the rest.
+//! states that lie in a few rows. A segment for each panel, sorted by column, suits all the rest.
 
 use super::segment::{Collected, Collector, Index, Load, Segment};
 use super::{State, Strip};
@@ -31,7 +31,7 @@ pub(crate) struct Frontier {
     strips_load: Load,
     /// One for each band.
     indexes: List<Index>,
-    /// One for each shard, and the shards whose segment has states.
+    /// One for each panel, and the panels whose segment has states.
     segments: List<Segment>,
     filled: List<u32>,
     segments_load: Load,
@@ -45,7 +45,7 @@ impl Frontier {
             strips: budget.list(),
             strips_load: Load::default(),
             indexes: budget.zeroed(board.layout.bands.count())?,
-            segments: budget.collect((0..board.shards.count()).map(|_| Segment::empty(budget)))?,
+            segments: budget.collect((0..board.panels.count()).map(|_| Segment::empty(budget)))?,
             filled: budget.list(),
             segments_load: Load::default(),
         })
@@ -83,9 +83,9 @@ impl Frontier {
 
     #[inline(never)]
     fn drop_segments(&mut self, board: &Board) {
-        while let Some(shard) = self.filled.pop() {
-            self.indexes[board.bands_of(shard as usize)].fill(Index::default());
-            self.segments[shard as usize] = Segment::empty(&board.budget);
+        while let Some(panel) = self.filled.pop() {
+            self.indexes[board.bands_of(panel as usize)].fill(Index::default());
+            self.segments[panel as usize] = Segment::empty(&board.budget);
         }
         self.segments_load = Load::default();
     }
@@ -137,16 +137,16 @@ impl Frontier {
     fn strips_to_segments(&mut self, board: &Board) -> Result<()> {
         let (bands, mut collector) = (board.layout.bands, Collector::new(board)?);
         let mut strips = std::mem::replace(&mut self.strips, board.budget.list());
-        let shard_of = |strip: &Strip| board.shards.of(bands.first(strip.band as usize));
-        strips.sort_unstable_by_key(shard_of);
+        let panel_of = |strip: &Strip| board.panels.of(bands.first(strip.band as usize));
+        strips.sort_unstable_by_key(panel_of);
         self.strips_load = Load::default();
-        for strips in strips.chunk_by(|one, next| shard_of(one) == shard_of(next)) {
+        for strips in strips.chunk_by(|one, next| panel_of(one) == panel_of(next)) {
             for strip in strips {
                 strip
                     .alices(bands)
                     .try_for_each(|alice| collector.push_state(State { alice, bob: strip.bob }))?;
             }
-            self.add_shard(shard_of(&strips[0]), &mut collector, board)?;
+            self.add_panel(panel_of(&strips[0]), &mut collector, board)?;
         }
         Ok(())
     }
@@ -163,15 +163,15 @@ impl Frontier {
         self.strips.push(strip)
     }
 
-    /// Adds what `collector` holds to the segment of a shard.
-    pub(crate) fn add_shard(
+    /// Adds what `collector` holds to the segment of a panel.
+    pub(crate) fn add_panel(
         &mut self,
-        shard: usize,
+        panel: usize,
         collector: &mut Collector,
         board: &Board,
     ) -> Result<()> {
-        let segment = std::mem::replace(&mut self.segments[shard], Segment::empty(&board.budget));
-        for (place, alice) in (0..).zip(self.alices(shard as u32, board)) {
+        let segment = std::mem::replace(&mut self.segments[panel], Segment::empty(&board.budget));
+        for (place, alice) in (0..).zip(self.alices(panel as u32, board)) {
             let (bobs, entries) = segment.column(place);
             bobs.iter().try_for_each(|&bob| collector.push_state(State { alice, bob }))?;
             for entry in entries {
@@ -180,12 +180,12 @@ impl Frontier {
             }
         }
         if segment.load.states > 0 {
-            self.filled.retain(|&filled| filled as usize != shard);
+            self.filled.retain(|&filled| filled as usize != panel);
             self.segments_load -= segment.load;
         }
-        let indexes = &mut self.indexes[board.bands_of(shard)];
+        let indexes = &mut self.indexes[board.bands_of(panel)];
         indexes.fill(Index::default());
-        let collected = collector.finish(shard, indexes, board)?;
+        let collected = collector.finish(panel, indexes, board)?;
         self.add_collected(collected, board)
     }
 
@@ -195,12 +195,12 @@ impl Frontier {
     }
 
     pub(crate) fn add_collected(&mut self, collected: Collected, board: &Board) -> Result<()> {
-        let Collected { shard, segment, strips } = collected;
-        debug_assert!(self.segments[shard].load.states == 0);
+        let Collected { panel, segment, strips } = collected;
+        debug_assert!(self.segments[panel].load.states == 0);
         if segment.load.states > 0 {
             self.segments_load += segment.load;
-            self.segments[shard] = segment;
-            self.filled.push(shard as u32)?;
+            self.segments[panel] = segment;
+            self.filled.push(panel as u32)?;
         }
         strips.iter().try_for_each(|&strip| self.add_strip(strip, board))
     }
@@ -224,15 +224,15 @@ impl Frontier {
         &self.segments
     }
 
-    /// The shards whose segment has states.
+    /// The panels whose segment has states.
     pub(crate) fn filled(&self) -> &[u32] {
         &self.filled
     }
 
-    /// The Alice vertices that have states in the segment of `shard`, in the order of their places.
-    pub(crate) fn alices(&self, shard: u32, board: &Board) -> impl Iterator<Item = u32> {
+    /// The Alice vertices that have states in the segment of `panel`, in the order of their places.
+    pub(crate) fn alices(&self, panel: u32, board: &Board) -> impl Iterator<Item = u32> {
         let bands = board.layout.bands;
-        board.bands_of(shard as usize).flat_map(move |band| {
+        board.bands_of(panel as usize).flat_map(move |band| {
             ones(self.indexes[band].columns).map(move |column| bands.first(band) + column as u32)
         })
     }
@@ -263,9 +263,9 @@ impl Frontier {
         mut visit: impl FnMut(u32, u32, u64) -> Result<()>,
     ) -> Result<()> {
         let words = board.layout.blocks.size() / 64;
-        for &shard in self.filled.iter() {
-            let segment = &self.segments[shard as usize];
-            for (place, alice) in (0..).zip(self.alices(shard, board)) {
+        for &panel in self.filled.iter() {
+            let segment = &self.segments[panel as usize];
+            for (place, alice) in (0..).zip(self.alices(panel, board)) {
                 let (bobs, entries) = segment.column(place);
                 bobs.iter().try_for_each(|bob| visit(alice, bob / 64, 1 << (bob % 64)))?;
                 for entry in entries {

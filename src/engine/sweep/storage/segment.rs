@@ -1,4 +1,4 @@
-//! One shard's share of a frontier, and the collector that makes it.
+//! One panel's share of a frontier, and the collector that makes it.
 
 use std::ops::{AddAssign, SubAssign};
 
@@ -6,7 +6,7 @@ use super::{State, Strip};
 use crate::bits::ones;
 use crate::engine::line::Line;
 use crate::engine::sweep::Board;
-use crate::engine::tuning::SHARD_BANDS;
+use crate::engine::tuning::PANEL_BANDS;
 use crate::error::{Error, Result};
 use crate::machine::prefetch;
 use crate::memory::{Budget, List};
@@ -122,20 +122,20 @@ impl Segment {
     }
 }
 
-/// What a collector makes of the states of one shard.
+/// What a collector makes of the states of one panel.
 pub(crate) struct Collected {
-    pub(super) shard: usize,
+    pub(super) panel: usize,
     pub(super) segment: Segment,
     pub(super) strips: List<Strip>,
 }
 
-/// Takes the states of one shard in any order, and sorts them into a segment.
+/// Takes the states of one panel in any order, and sorts them into a segment.
 pub(crate) struct Collector {
     states: List<State>,
     /// Each with its Alice vertex.
     entries: List<(u32, Entry)>,
     lines: List<Line>,
-    /// For each column of the shard, its states and its entries. All zero between two segments.
+    /// For each column of the panel, its states and its entries. All zero between two segments.
     counts: List<[u32; 2]>,
     load: Load,
 }
@@ -147,7 +147,7 @@ impl Collector {
             states: budget.list(),
             entries: budget.list(),
             lines: budget.filled(1, Line::prefix(board.layout.blocks.size()))?,
-            counts: budget.zeroed(board.shards.size())?,
+            counts: budget.zeroed(board.panels.size())?,
             load: Load::default(),
         })
     }
@@ -185,20 +185,20 @@ impl Collector {
     }
 
     /// Takes the single states as strips, if they lie in a few long rows.
-    fn take_strips(&mut self, shard: usize, board: &Board) -> Result<List<Strip>> {
+    fn take_strips(&mut self, panel: usize, board: &Board) -> Result<List<Strip>> {
         let (bands, mut strips) = (board.layout.bands, board.budget.list::<Strip>());
         if !board.tuning.are_rows(self.states.len() as u64, 2) {
             return Ok(strips);
         }
         // For each Bob vertex, a word for each band.
         let (mut rows, first) =
-            (Vec::<(u32, [u64; SHARD_BANDS])>::new(), board.bands_of(shard).start);
+            (Vec::<(u32, [u64; PANEL_BANDS])>::new(), board.bands_of(panel).start);
         for &State { alice, bob } in self.states.iter() {
             let row = rows.iter().position(|row| row.0 == bob).unwrap_or(rows.len());
             if row == board.tuning.strips_a_band {
                 return Ok(strips);
             } else if row == rows.len() {
-                rows.push((bob, [0; SHARD_BANDS]));
+                rows.push((bob, [0; PANEL_BANDS]));
             }
             rows[row].1[bands.of(alice) - first] |= 1 << bands.offset(alice);
         }
@@ -216,20 +216,20 @@ impl Collector {
         Ok(strips)
     }
 
-    /// Makes the segment, fills in `indexes` for the bands of `shard`, and leaves the collector empty.
+    /// Makes the segment, fills in `indexes` for the bands of `panel`, and leaves the collector empty.
     #[inline(always)]
     pub(crate) fn finish(
         &mut self,
-        shard: usize,
+        panel: usize,
         indexes: &mut [Index],
         board: &Board,
     ) -> Result<Collected> {
         debug_assert!(indexes.iter().all(|index| index.columns == 0));
-        let (budget, bands, first) = (&board.budget, board.layout.bands, board.shards.first(shard));
+        let (budget, bands, first) = (&board.budget, board.layout.bands, board.panels.first(panel));
         if self.states.len().max(self.entries.len()) >= u32::MAX as usize {
             return Err(Error::TooLarge { what: "states in one task", limit: u32::MAX.into() });
         }
-        let strips = self.take_strips(shard, board)?;
+        let strips = self.take_strips(panel, board)?;
         let counts = &mut *self.counts;
         let mut count = |alice: u32, list: usize| {
             counts[(alice - first) as usize][list] += 1;
@@ -275,6 +275,6 @@ impl Collector {
         self.entries.clear();
         self.lines.truncate(1);
         segment.load = std::mem::take(&mut self.load);
-        Ok(Collected { shard, segment, strips })
+        Ok(Collected { panel, segment, strips })
     }
 }
