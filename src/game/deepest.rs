@@ -6,11 +6,49 @@ use crate::bits::ones;
 use crate::engine::sweep::{self, Board, Frontier, Observer};
 use crate::error::Result;
 use crate::memory::List;
-use crate::{Game, Position};
+use crate::{Game, Outcome, Player, Position};
 
 impl Game {
-    /// That start under the contest's rules, on two different vertices. Of several it is the one with
-    /// the lowest vertex for Bob and then for Alice, so that it does not depend on how the sweep ran.
+    /// The start that Bob loses in the most plies, on two different vertices, unless he loses none. Of several it is
+    /// the one with the lowest vertex for Bob and then for Alice.
+    ///
+    /// It takes a search of all positions. Under the contest's rules with Bob first, that keeps no lengths.
+    /// Otherwise it takes the [`strategy`](Self::strategy), and fails if Alice has several tokens.
+    ///
+    /// ```
+    /// use pursuit::{Game, Graph, Options, Position, Rules};
+    ///
+    /// // Alice follows Bob down a corridor. The longest game has her just behind him.
+    /// let graph = Graph::from_edges(4, [(0, 1), (1, 2), (2, 3)])?;
+    /// let game = Game::new(&graph, &Rules::new(), &Options::new())?;
+    /// assert_eq!(game.deepest_start()?, Some(Position::start(1, 0)));
+    /// # Ok::<(), pursuit::Error>(())
+    /// ```
+    pub fn deepest_start(&self) -> Result<Option<Position>> {
+        let turn = self.rules().first;
+        if self.is_contest() && turn == Player::Bob {
+            return self.deepest_loss();
+        }
+        let Some(last) = self.graph().vertices().last() else { return Ok(None) };
+        self.shared.arena.check(&Position::start(last, last))?;
+        let (strategy, graph) = (self.strategy()?, self.graph());
+        self.search(|job| {
+            let mut deepest = (None, None);
+            for bob in graph.vertices() {
+                job.budget.check_time()?;
+                for alice in graph.vertices().filter(|&alice| alice != bob) {
+                    let start = Position { bob, alice, turn };
+                    let value = strategy.value(start.view());
+                    if value.outcome == Outcome::Alice && value.plies > deepest.0 {
+                        deepest = (value.plies, Some(start));
+                    }
+                }
+            }
+            Ok(deepest.1)
+        })
+    }
+
+    /// The same under the contest's rules, with Bob to move.
     pub(crate) fn deepest_loss(&self) -> Result<Option<Position>> {
         self.search(|job| {
             let mut last = LastLevel { level: 0, words: job.budget.list() };

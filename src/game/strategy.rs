@@ -36,6 +36,9 @@ pub struct Probe {
     pub winner: Player,
     /// The exact number of single moves until Bob is caught or stuck, if Alice can force that.
     pub plies: Option<u64>,
+    /// The same until Bob is on an exit or Alice is stuck, if he can force that. Under the contest's rules
+    /// it is never given.
+    pub escape_plies: Option<u64>,
     /// As [`Game::best_move`] gives it. Of equal moves, it is the one to the lowest vertex.
     pub best_move: Option<Vertex>,
 }
@@ -112,8 +115,9 @@ impl Strategy {
             }
             Store::Team(..) => (self.best_move(view, &[]).map(|ends| ends[0]), self.value(view)),
         };
-        let plies = plies.filter(|_| outcome == Outcome::Alice);
-        Ok(Probe { outcome, winner: outcome.winner(), plies, best_move })
+        let [plies, escape_plies] =
+            [Outcome::Alice, Outcome::Bob].map(|wanted| plies.filter(|_| outcome == wanted));
+        Ok(Probe { outcome, winner: outcome.winner(), plies, escape_plies, best_move })
     }
 
     /// Who forces the end, and in how many plies.

@@ -280,8 +280,11 @@ fn every_command_takes_the_rules_that_its_method_serves() {
     let ask = |command: &str| {
         pursuit(&format!("{command} --undirected --exit 1 --hole 1 --endless draw"), CAT_AND_MOUSE)
     };
-    assert!(ask("table --bob 2 --alice 3").ok().contains("\n2,3,bob,draw,,4\n"));
-    assert!(ask("solve --bob 2 --alice 3 --json --verify").json()[0]["verify_seconds"].is_number());
+    assert!(ask("table --bob 2 --alice 3").ok().contains("\n2,3,bob,draw,,4,\n"));
+    assert!(
+        ask("solve --bob 2 --alice 3 --json --verify").verified().json()[0]["verify_seconds"]
+            .is_number()
+    );
     let queries = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&queries, "2 3\n6 3\n").unwrap();
     assert_eq!(

@@ -57,6 +57,14 @@ impl Ran {
         self.out
     }
 
+    /// Takes away the line with which `--verify` must end.
+    #[track_caller]
+    fn verified(mut self) -> Self {
+        let note = self.err.rfind("pursuit: --verify found no fault in ");
+        self.err.truncate(note.unwrap_or_else(|| panic!("{self:?}")));
+        self
+    }
+
     #[track_caller]
     fn json(self) -> Vec<Value> {
         self.ok().lines().map(|line| serde_json::from_str(line).unwrap()).collect()

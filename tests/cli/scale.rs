@@ -23,7 +23,10 @@ fn shards(count: u32, flags: &str, graph: &str) -> Vec<String> {
 #[test]
 fn the_pieces_give_the_counts_and_slices_of_the_sweep() {
     // A small table is checked in full, and a large one on a sample.
-    assert_eq!(pursuit("--json --verify", network()).json()[0].get("verify_sampled_rows"), None);
+    assert_eq!(
+        pursuit("--json --verify", network()).verified().json()[0].get("verify_sampled_rows"),
+        None
+    );
     let graph = generate("rmat -n 33000 --degree 4 --seed 1 --allow-pass").ok();
     let ran = pursuit("--json --verify -v", &graph);
     assert!(ran.err.contains("a sample of") && ran.err.contains("pieces  "), "{ran:?}");

@@ -11,11 +11,14 @@ const ANSWERS: &str = "Case #1: No\nCase #2: No\nCase #3: No\nCase #4: Yes\nCase
 
 #[test]
 fn every_way_of_asking_gives_the_same_answers() {
-    for arguments in
-        ["", "-", "solve", "solve - --engine queue", "--engine matrix", "--threads 3 --verify"]
+    for arguments in ["", "-", "solve", "solve - --engine queue", "--engine matrix", "--threads 3"]
     {
         assert_eq!(pursuit(arguments, CORNERS).ok(), ANSWERS, "{arguments}");
     }
+    let checked = pursuit("--verify", CORNERS);
+    let verdicts = ANSWERS.lines().count();
+    let note = format!("pursuit: --verify found no fault in {verdicts} verdicts (method sweep)\n");
+    assert_eq!((checked.code, &*checked.out, checked.err), (0, ANSWERS, note));
     assert_eq!(pursuit("--case 4", CORNERS).ok(), "Case #4: Yes\n");
     pursuit("--json solve cases.in", "").fails(2, "flags go after the command");
     pursuit("--case 6", CORNERS).fails(2, "there is no case 6, only 5 cases");

@@ -62,7 +62,7 @@ fn an_output_never_replaces_its_input() {
 
 #[test]
 fn one_start_alone_lists_the_other_players_wins() {
-    let text = pursuit("--allow-pass --bob 5:2 --verify", MAZE).ok();
+    let text = pursuit("--allow-pass --bob 5:2 --verify", MAZE).verified().ok();
     assert_eq!(
         text,
         "With Bob on 5:2, Alice wins from 6 of 10 starts:\n2:1\n3:1\n3:2\n4:2\n2:3\n3:3\n"
@@ -127,4 +127,31 @@ fn alice_can_be_played_and_a_name_comes_before_a_command() {
         "{text}"
     );
     play(flags, graph, "b b\n").fails(2, "the game is over");
+}
+
+#[test]
+fn the_deepest_game_is_the_longest_in_the_table() {
+    for flags in ["", "--allow-pass", "--allow-pass --first alice", "--pass alice --exit 1:1"] {
+        let first = if flags.contains("--first") { "alice" } else { "bob" };
+        let rows = pursuit(&format!("table --json {flags}"), MAZE).json();
+        let starts = rows.iter().filter(|row| row["turn"] == first);
+        let longest = starts.filter_map(|row| row["plies"].as_u64()).max();
+        let play = pursuit(&format!("explain --deepest --json {flags}"), MAZE).json().remove(0);
+        assert!(longest.is_some() && play["plies"].as_u64() == longest, "{flags}: {play}");
+    }
+    let ran = pursuit("explain --deepest", "a a\nb b\n");
+    assert!(ran.code == 0 && ran.out.is_empty() && ran.err.contains("has no start"), "{ran:?}");
+    pursuit("explain --deepest", "B.A.A\n").fails(2, "--deepest cannot be combined with several");
+}
+
+#[test]
+fn the_plies_to_an_exit_have_a_key_of_their_own() {
+    let map = "E.B..A\n";
+    let play = pursuit("explain --json", map).json().remove(0);
+    assert_eq!((play["plies"].as_u64(), play["escape_plies"].as_u64()), (None, Some(3)));
+    let table = pursuit("table --bob 2:0 --alice 5:0", map).ok();
+    let rows = "2:0,5:0,bob,bob,,1:0,3\n2:0,5:0,alice,bob,,4:0,4\n";
+    assert_eq!(table, format!("bob,alice,turn,winner,plies,move,escape_plies\n{rows}"));
+    assert_eq!(pursuit("table --json --bob 2:0 --alice 5:0", map).json()[0]["escape_plies"], 3);
+    assert_eq!(pursuit("explain --json", "B..A\n").json()[0].get("escape_plies"), None);
 }

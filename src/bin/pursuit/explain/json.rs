@@ -23,6 +23,9 @@ struct Report<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     outcome: Option<&'static str>,
     plies: Option<u64>,
+    /// Only in a game with an exit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    escape_plies: Option<Option<u64>>,
     ending: &'static str,
     repeats_after: Option<u64>,
     omitted_moves: u64,
@@ -41,6 +44,8 @@ struct Step<'a> {
 pub(super) fn write(story: &Story, out: &mut dyn Write) -> Result<()> {
     let ending = story.play.ending;
     let team = &story.start.alice;
+    let has_exit = !story.scenario.game.rules().exits().is_empty();
+    let has_escaped = matches!(ending, Ending::Exit | Ending::AliceStuck);
     let report = Report {
         case: story.number,
         bob: story.names().name(story.start.bob),
@@ -50,6 +55,7 @@ pub(super) fn write(story: &Story, out: &mut dyn Write) -> Result<()> {
         winner: (story.play.outcome != Outcome::Draw).then(|| outcome_key(story.play.outcome)),
         outcome: story.has_other_rules.then(|| outcome_key(story.play.outcome)),
         plies: story.play.plies(),
+        escape_plies: has_exit.then_some(has_escaped.then_some(story.play.length)),
         ending: ending.name(),
         repeats_after: if let Ending::Repeats { after } = ending { Some(after) } else { None },
         omitted_moves: story.omitted(),

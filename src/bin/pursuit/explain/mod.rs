@@ -9,7 +9,7 @@ mod text;
 use std::io::Write;
 use std::path::PathBuf;
 
-use pursuit::{Options, Player};
+use pursuit::{Game, Options, Player, Position, Vertex};
 use story::Story;
 
 use crate::batch::{self, Command};
@@ -27,6 +27,7 @@ Examples:
   pursuit explain cases.in --case 3
   pursuit explain roads.csv --undirected --bob Mill --alice Inn
   pursuit explain cases.in --case 3 --dot | dot -Tsvg > play.svg
+  pursuit explain roads.csv --undirected --deepest
   pursuit explain maze.txt --draw";
 
 const LENGTHS: &str = "exact lengths take up to 4 bytes for each pair of reachable vertices, \
@@ -37,6 +38,10 @@ pub struct Args {
     /// Show every move, even of a very long play
     #[arg(long)]
     all: bool,
+
+    /// Show the longest game that Alice wins on this graph, whatever start the file gives
+    #[arg(long, conflicts_with_all = ["bob", "alice"])]
+    deepest: bool,
 
     /// Print one JSON object a line
     #[arg(long)]
@@ -97,7 +102,16 @@ impl Command for Args {
         maps.iter()
             .filter(|map| map.0)
             .try_for_each(|map| grid_for(map.1, case.names()).map(drop))?;
-        let (start, scenario) = (setup.require_start()?, case.game(&setup.rules, options)?);
+        setup.refuse_if(self.deepest && setup.starts.team.len() > 1, "--deepest")?;
+        let given = (!self.deepest).then(|| setup.require_start()).transpose()?;
+        let scenario = case.game(&setup.rules, options)?;
+        let Some(start) =
+            given.map_or_else(|| deepest_start(&scenario.game), |own| Ok(Some(own)))?
+        else {
+            let text = format_args!("case {number} has no start from which Alice can force an end");
+            console::note(text);
+            return Ok(());
+        };
         let known = known_verdict(&scenario, &start).filter(|found| found.winner == Player::Alice);
         let known = known.map(|found| format!("Alice wins (method {})", found.method));
         known.iter().for_each(|known| console::set_task(format_args!("{known}; finding how soon")));
@@ -130,4 +144,9 @@ impl Command for Args {
         Ok(text_grid
             .map_or(Ok(()), |grid| map::write_text(&story, grid, self.colour.painter(), out))?)
     }
+}
+
+fn deepest_start(game: &Game) -> Result<Option<Position<Vec<Vertex>>>> {
+    let found = game.deepest_start().map_err(|error| Failure::from(error).at("--deepest"))?;
+    Ok(found.map(|start| game.rules().start(start.bob, [start.alice])))
 }

@@ -6,6 +6,7 @@ use pursuit::format::{Scenario, quote};
 use pursuit::memory::Bytes;
 use pursuit::{Counts, Engine, Error, Game, Outcome, Position, Verdict, VerifyError, Vertex};
 
+use super::checked::Checked;
 use crate::console::{counted, note};
 use crate::shared::{Failure, Result};
 use crate::start::Slice;
@@ -21,6 +22,7 @@ pub(super) struct Asker<'a> {
     pub(super) verify_time: Option<Duration>,
     /// How many rows a check has derived again, if it took only a sample.
     pub(super) sampled_rows: Option<usize>,
+    pub(super) checked: &'a mut Checked,
 }
 
 impl Asker<'_> {
@@ -57,23 +59,40 @@ impl Asker<'_> {
         start: &Position<impl AsRef<[Vertex]>>,
         verdict: Verdict,
     ) -> Result<Verdict> {
-        self.check(|game| game.check_outcome(start, verdict.outcome).map(|()| None))
-            .map(|()| verdict)
+        self.check(
+            |game| game.check_outcome(start, verdict.outcome).map(|()| None),
+            |checked| {
+                checked.verdicts += 1;
+                checked.methods.insert(verdict.method);
+            },
+        )?;
+        Ok(verdict)
     }
 
     pub(super) fn outcomes(&mut self, slice: &Slice) -> Result<Vec<Outcome>> {
         let found = self.scenario.game.outcomes(slice.player, &slice.fixed);
         let outcomes =
             found.map_err(|error| self.short_of_a_table(error).advise(|| self.cheaper()))?;
-        self.check(|game| game.check_outcomes(slice.player, &slice.fixed, &outcomes))
-            .map(|()| outcomes)
+        self.check(
+            |game| game.check_outcomes(slice.player, &slice.fixed, &outcomes),
+            |checked| checked.lists += 1,
+        )?;
+        Ok(outcomes)
     }
 
     pub(super) fn counts(&mut self) -> Result<Counts> {
         let found = self.scenario.game.counts();
         let counts =
             found.map_err(|error| self.short_of_a_table(error).advise(|| self.cheaper()))?;
-        self.check(|game| game.check_counts(&counts)).map(|()| counts)
+        self.check(
+            |game| game.check_counts(&counts),
+            |checked| {
+                // With `--engine` they are asked for twice.
+                checked.counts = 1;
+                checked.methods.insert(counts.method);
+            },
+        )?;
+        Ok(counts)
     }
 
     /// The questions that need no table. Under other rules than the contest's, all do.
@@ -95,10 +114,11 @@ impl Asker<'_> {
         Failure::from(error).advise(|| (is_news && self.scenario.game.is_contest()).then(advice))
     }
 
-    /// Runs `check` if that is asked for, and words a fault in the user's names.
+    /// Runs `check` if that is asked for, and words a fault in the user's names. `record` notes a success.
     fn check(
         &mut self,
         check: impl FnOnce(&Game) -> std::result::Result<Option<usize>, VerifyError>,
+        record: impl FnOnce(&mut Checked),
     ) -> Result<()> {
         let Some(time) = &mut self.verify_time else { return Ok(()) };
         let began = Instant::now();
@@ -110,6 +130,7 @@ impl Asker<'_> {
         };
         let fault = match result {
             Ok(rows) => {
+                record(self.checked);
                 self.sampled_rows = rows.or(self.sampled_rows);
                 let say = |rows| {
                     note(format_args!(

@@ -1,6 +1,7 @@
 //! `pursuit solve`: who wins.
 
 mod asker;
+mod checked;
 mod log;
 mod queries;
 mod report;
@@ -14,6 +15,7 @@ use std::time::{Duration, Instant};
 
 pub use asker::known_verdict;
 use asker::{Asker, QUICK_VERTICES};
+use checked::Checked;
 use log::Log;
 use pursuit::format::{Format, Scenario};
 use pursuit::{Engine, Options, Player};
@@ -120,7 +122,11 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         input.require_one_case(if queries.is_some() { "--queries" } else { "--shard" })?;
     }
     let numbered = matches!(input.format(), Format::Contest | Format::Graph6);
-    batch::run(&Solve { args, queries, numbered }, &mut input, out, drop)
+    let mut checked = Checked::default();
+    batch::run(&Solve { args, queries, numbered }, &mut input, out, |own| checked.add(own))?;
+    out.flush()?;
+    checked.say();
+    Ok(())
 }
 
 struct Solve<'a> {
@@ -131,16 +137,25 @@ struct Solve<'a> {
 }
 
 impl Command for Solve<'_> {
-    type Finding = ();
+    type Finding = Checked;
 
     fn runs_alone(&self) -> bool {
         self.queries.is_some() || self.args.start.is_half() || self.args.sample.is_some()
     }
 
-    fn answer(
+    fn answer(&self, case: Timed, options: &Options, out: &mut dyn Write) -> Result<Checked> {
+        let mut checked = Checked::default();
+        self.write_answer(case, options, &mut checked, out)?;
+        Ok(checked)
+    }
+}
+
+impl Solve<'_> {
+    fn write_answer(
         &self,
         Timed { case, read_time }: Timed,
         options: &Options,
+        checked: &mut Checked,
         out: &mut dyn Write,
     ) -> Result<()> {
         // A mistyped name should not cost the user a long solve.
@@ -148,7 +163,7 @@ impl Command for Solve<'_> {
         let (setup, opened) = (&args.start.setup(&args.rules, &case)?, Instant::now());
         let (scenario, began) = (&case.game(&setup.rules, options)?, Instant::now());
         let verify_time = args.verify.then_some(Duration::ZERO);
-        let asker = &mut Asker { scenario, known: None, verify_time, sampled_rows: None };
+        let asker = &mut Asker { scenario, known: None, verify_time, sampled_rows: None, checked };
         // Against a map's several tokens, Bob's start alone is a whole one.
         let has_team = setup.starts.team.len() > 1;
         let slice = args.start.is_half().then(|| setup.given.slice()).flatten();
@@ -184,9 +199,7 @@ impl Command for Solve<'_> {
             self.report(number, setup, ([read_time, began - opened], began), asker, out)
         }
     }
-}
 
-impl Solve<'_> {
     /// The verdict of the start, and the counts. The times are those of reading and building, and when solving began.
     fn report(
         &self,

@@ -73,7 +73,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         (_, true) => Style::Spreadsheet,
         _ => Style::Csv,
     };
-    let layout = Layout::new(style, &scenario.names);
+    let layout = Layout::new(style, &scenario.names, !scenario.game.rules().exits().is_empty());
     let write = |out: &mut dyn Write| write_rows(&strategy, &layout, kept, out);
     match path {
         Some(path) => write_whole(path, write),

@@ -18,12 +18,14 @@ pub(super) enum Style {
 
 pub(super) struct Layout {
     style: Style,
+    /// Whether there is a last column, `escape_plies`.
+    has_exit: bool,
     /// Each name as it is written. There are millions of rows, so this is done once.
     names: Vec<String>,
 }
 
 impl Layout {
-    pub(super) fn new(style: Style, names: &Names) -> Self {
+    pub(super) fn new(style: Style, names: &Names, has_exit: bool) -> Self {
         let name = |vertex| {
             let name = names.name(Vertex(vertex));
             match style {
@@ -34,15 +36,17 @@ impl Layout {
                 _ => csv_cell(&name),
             }
         };
-        Self { style, names: (0..names.len() as u32).map(name).collect() }
+        Self { style, has_exit, names: (0..names.len() as u32).map(name).collect() }
     }
 
-    pub(super) fn head(&self) -> &'static str {
+    pub(super) fn head(&self) -> String {
+        let last = if self.has_exit { ",escape_plies" } else { "" };
+        let titles = format!("bob,alice,turn,winner,plies,move{last}\n");
         match self.style {
-            Style::Csv => "bob,alice,turn,winner,plies,move\n",
+            Style::Csv => titles,
             // Without the byte order mark, Excel would not take the text as UTF-8.
-            Style::Spreadsheet => "\u{feff}bob,alice,turn,winner,plies,move\n",
-            Style::Json => "",
+            Style::Spreadsheet => format!("\u{feff}{titles}"),
+            Style::Json => String::new(),
         }
     }
 
@@ -68,13 +72,22 @@ impl Layout {
             [r#"","winner":""#, winner, r#"","plies":"#, plies.unwrap_or("null")]
                 .into_iter()
                 .for_each(&mut push);
-            [r#","move":"#, to.unwrap_or("null"), "}\n"].into_iter().for_each(push);
+            [r#","move":"#, to.unwrap_or("null")].into_iter().for_each(&mut push);
+            if self.has_exit {
+                push(r#","escape_plies":"#);
+                push(probe.escape_plies.map_or("null", |plies| digits.format(plies)));
+            }
+            push("}\n");
         } else {
             for cell in [bob, alice, turn, winner, plies.unwrap_or_default()] {
                 push(cell);
                 push(",");
             }
             push(to.unwrap_or_default());
+            if self.has_exit {
+                push(",");
+                push(probe.escape_plies.map_or("", |plies| digits.format(plies)));
+            }
             push("\n");
         }
     }
