@@ -35,6 +35,8 @@ pub enum Method {
     Matrix,
     /// The engine for other rules than the contest's.
     Team,
+    /// Bob gets to an exit before any of Alice's tokens can cross his way.
+    Race,
 }
 
 impl Method {
@@ -55,6 +57,7 @@ impl Method {
             Self::Queue => "queue",
             Self::Matrix => "matrix",
             Self::Team => "team",
+            Self::Race => "race",
         }
     }
 }

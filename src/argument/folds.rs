@@ -1,5 +1,5 @@
 //! Folds. A vertex is folded onto another that has all its edges, again and again. What is left is
-//! the core, and each vertex has an image there. `docs/design.md` proves what follows from that.
+//! the core, and each vertex has an image there. `docs/arguments.md` proves what follows from that.
 
 use super::Limits;
 use super::folding::{Folding, Rule};

@@ -17,8 +17,8 @@ pub use evidence::{CopBounds, CopEvidence, CopReason};
 pub use small_graph::SmallGraph;
 
 use crate::Game;
+use crate::argument::CopWin;
 use crate::engine::Job;
-use crate::game::CopWin;
 use crate::graph::Changes;
 use crate::{Error, Graph, Options, Vertex};
 

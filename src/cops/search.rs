@@ -1,10 +1,10 @@
 //! The game itself, for a given number of cops on a graph with a loop everywhere.
 
 use super::{Capture, bounds};
+use crate::argument::CopWin;
 use crate::engine::Job;
 use crate::engine::team::{Setup, TeamEngine};
 use crate::error::Result;
-use crate::game::CopWin;
 use crate::{Game, Graph, Vertex};
 
 /// The cops' fastest win, or `None` if the robber escapes.

@@ -4,7 +4,9 @@ use rayon::prelude::*;
 
 use super::*;
 use crate::generate::{Family, Generator, Recipe, Rng};
+use crate::memory::Budget;
 use crate::trial::random_tuning;
+use crate::{Player, Position, Strategy};
 
 /// The capture time of some cops, with no bound, no reduction and no split into components.
 fn plain(graph: &Graph, cops: u32, query: &CopQuery, options: &Options) -> Option<u64> {
@@ -17,6 +19,17 @@ fn plain(graph: &Graph, cops: u32, query: &CopQuery, options: &Options) -> Optio
     if cops as usize >= graph.vertex_count() { Some(0) } else { time().map(|capture| capture.time) }
 }
 
+/// The moves that one cop needs from `cop`, by the table of lengths.
+fn time_from(graph: &Graph, cop: Vertex) -> Option<u64> {
+    let changes = Changes { undirected: true, allow_pass: true, reverse: false };
+    let graph = graph.with(changes, &Budget::new(None)).unwrap();
+    let strategy = Strategy::new(&graph, &Options::new()).unwrap();
+    graph.vertices().try_fold(0, |longest: u64, robber| {
+        let plies = strategy.probe(Position::new(robber, cop, Player::Alice)).unwrap().plies?;
+        Some(longest.max(plies.div_ceil(2)))
+    })
+}
+
 fn check(graph: &Graph, query: CopQuery, options: &Options) {
     let mut wins =
         (1..).filter_map(|cops| Some((cops, plain(graph, cops, &query, &Options::new())?)));
@@ -27,12 +40,16 @@ fn check(graph: &Graph, query: CopQuery, options: &Options) {
         });
         let general = in_general(graph.vertex_count(), 0, &build, &query, options);
         for answer in [cops(graph, &query, options), general].map(Result::unwrap) {
+            let start = answer.capture.as_ref().map(|capture| capture.start.clone());
             let found = (answer.cop_number(), answer.capture.map(|capture| capture.time));
             assert_eq!(
                 found,
                 (Some(number), capture_time.then_some(time)),
                 "{query:?} on {graph:?}"
             );
+            if let Some(&[cop]) = start.as_deref().filter(|_| !query.directed) {
+                assert_eq!(time_from(graph, cop), Some(time), "{cop} on {graph:?}");
+            }
         }
     }
 }
@@ -104,6 +121,8 @@ fn they_hold_on_larger_graphs_under_every_tuning() {
         (Family::Random, 31, 10),
         (Family::Grid, 70, 3),
         (Family::CopWin, 140, 2),
+        (Family::CopWin, 40, 30),
+        (Family::King, 900, 1),
     ] {
         for case in Generator::new(Recipe::new(family, vertices), 4, count).unwrap() {
             let mut options = Options::new();
@@ -119,7 +138,7 @@ fn they_hold_on_larger_graphs_under_every_tuning() {
 }
 
 #[test]
-fn one_cop_in_words_agrees_with_folds_and_the_sweep() {
+fn one_cop_in_words_agrees_with_folds_and_ranks() {
     use crate::generate::{Family, Generator, Recipe, Rng};
     let (mut rng, mut wins) = (Rng::new(2), 0);
     let query = CopQuery { cops: CopCount::Exactly(1), capture_time: true, ..CopQuery::default() };
@@ -128,10 +147,12 @@ fn one_cop_in_words_agrees_with_folds_and_the_sweep() {
         options.tuning = crate::trial::random_tuning(&mut rng);
         let (expected, build) =
             (cops(&graph, &query, &options), |changes, job: &Job| graph.with(changes, &job.budget));
-        // Without steps for folds, the sweep has to find a robber's win too.
+        // Without steps for folds, the ranks have to find a robber's win too.
         for steps in [64, 0] {
             options.limits.steps_an_edge = steps;
-            assert_eq!(in_general(graph.vertex_count(), 0, &build, &query, &options), expected);
+            let found = in_general(graph.vertex_count(), 0, &build, &query, &options).unwrap();
+            let time = |answer: &CopAnswer| answer.capture.as_ref().map(|capture| capture.time);
+            assert_eq!(time(&found), time(expected.as_ref().unwrap()), "{graph:?}");
         }
         wins += usize::from(expected.unwrap().capture.is_some());
     }

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use super::arena::Arena;
 use super::basis::{Basis, SolvedPart, SolvedSlice};
 use super::decomposition::Decomposition;
+use super::other_rules::Shortcut;
 use super::part::Part;
 use super::rows::{Goal, RowSearch};
 use super::solver::Solver;
@@ -24,7 +25,7 @@ impl Game {
     ///
     /// An argument's proof takes about linear time to check, and what several share is checked once.
     /// So is a table: that costs a few solves on a sparse game, and O(n·m) where nearly all is lost.
-    /// Under other rules than the contest's it is as [`check_value`](Self::check_value).
+    /// A table under other rules than the contest's is checked as by [`check_value`](Self::check_value).
     pub fn check_outcome(
         &self,
         position: &Position<impl AsRef<[Vertex]>>,
@@ -33,7 +34,10 @@ impl Game {
         let position = self.shared.arena.check(position)?;
         let proven = match self.is_contest() {
             true => self.run(|solver, game| solver.proven_winner(game, position.single()))?.into(),
-            false => self.proven_strategy()?.0.value(position).outcome,
+            false => match self.run(|solver, game| solver.proven_shortcut(game, position))? {
+                Some(outcome) => outcome,
+                None => self.proven_strategy()?.0.value(position).outcome,
+            },
         };
         require(proven == outcome, position)
     }
@@ -136,6 +140,29 @@ impl Solver {
             _ => unreachable!("no other basis answers one start"),
         }
         Ok(winner)
+    }
+
+    /// Under other rules, the outcome of `start` if it rests on no table.
+    fn proven_shortcut(&mut self, game: &Shared, start: View) -> Checked<Option<Outcome>> {
+        if game.strategy.get().is_some() {
+            return Ok(None);
+        }
+        let (her_moves, rules) = (game.arena.moves(Player::Alice), &game.arena.rules);
+        // The answer that is checked has been paid for already.
+        let work = std::mem::take(&mut self.effort.work);
+        let shortcut = self.outcome_under_other_rules(game, start).map(|answer| answer.1);
+        self.effort.work = work;
+        Ok(match shortcut? {
+            Some(Shortcut::Exit(way)) => {
+                self.checker.check_exit(her_moves, rules, start, &way)?;
+                Some(Outcome::Bob)
+            }
+            Some(Shortcut::Contest(single, proof)) => {
+                self.checker.check_carried_over(her_moves, rules, start, (single, &proof))?;
+                Some(proof.winner().into())
+            }
+            None => None,
+        })
     }
 
     /// With the rows that were sampled, if the check rests on those.

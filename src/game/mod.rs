@@ -11,6 +11,7 @@ mod lazy_rows;
 mod lengths;
 mod lookahead;
 mod one_cop;
+mod other_rules;
 mod part;
 mod plan;
 mod play;
@@ -34,7 +35,6 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use arena::Arena;
 use counts::OneShare;
-pub(crate) use one_cop::CopWin;
 pub use play::{Move, Play};
 use rayon::ThreadPool;
 pub use rules::{Ending, Outcome, Rules};

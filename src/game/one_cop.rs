@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use super::solver::Solver;
 use super::step::{Question, Reply};
 use super::{Game, Shared};
-use crate::argument::Arguments;
+use crate::argument::{Arguments, CopWin};
 use crate::engine::sweep::{self, Board, Frontier, Observer};
 use crate::error::Result;
 use crate::memory::List;
@@ -23,12 +23,6 @@ pub(super) struct OneCop {
 impl Question for OneCop {
     type Answer = CopWin;
     const SUBJECT: Subject = Subject::Table;
-}
-
-pub(crate) enum CopWin {
-    No,
-    /// With the lowest of the best starts and the capture time, if those have been worked out.
-    Yes(Option<(Vertex, u64)>),
 }
 
 impl Game {
@@ -55,6 +49,10 @@ impl Solver {
             Some(true) if !asked.needs_time => Some(CopWin::Yes(None)),
             _ => None,
         }))
+    }
+
+    pub(super) fn one_cop_by_ranks(&mut self, _: &Shared, _: &mut OneCop) -> Result<Reply<CopWin>> {
+        self.arguments.guarded(Arguments::rank_corners).map(Reply::of)
     }
 
     pub(super) fn one_cop_by_levels(

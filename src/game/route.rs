@@ -10,6 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::basis::Basis;
 use super::counts::{AllCounts, OneShare};
 use super::one_cop::OneCop;
+use super::other_rules::OtherStart;
 use super::plan::BestPlay;
 use super::slice::Against;
 use super::solver::Solver;
@@ -98,7 +99,16 @@ const QUEUE: &[Step<WholeTable>] = &[Step::new(Method::Queue, "queue", Solver::q
 const MATRIX: &[Step<WholeTable>] =
     &[Step::new(Method::Matrix, "matrix", Solver::matrix).or_fail()];
 
-/// Who wins under other rules than the contest's.
+/// Who wins one start under other rules than the contest's.
+const OTHER_START: &[Step<OtherStart>] = &[
+    Step::silent(Solver::cheap_team_table).or_fail(),
+    Step::new(Method::Race, "race", Solver::exit_by_race),
+    Step::silent(Solver::escape_without_help),
+    Step::silent(Solver::capture_by_one_token),
+    Step::silent(Solver::any_team_table).or_fail(),
+];
+
+/// The table of who wins under those rules.
 const OTHER_RULES: &[Step<TeamTable>] =
     &[Step::new(Method::Team, "team", Solver::attractors).or_fail()];
 
@@ -111,8 +121,11 @@ const PLAY: &[Step<BestPlay>] = &[
 ];
 
 /// Whether one cop wins the classical game, and how soon.
-const ONE_COP: &[Step<OneCop>] =
-    &[Step::silent(Solver::one_cop_by_folds), Step::silent(Solver::one_cop_by_levels).or_fail()];
+const ONE_COP: &[Step<OneCop>] = &[
+    Step::silent(Solver::one_cop_by_folds),
+    Step::silent(Solver::one_cop_by_ranks),
+    Step::silent(Solver::one_cop_by_levels).or_fail(),
+];
 
 /// Gives each question its list.
 pub(super) trait Routed: Question + Sized + 'static {
@@ -141,6 +154,7 @@ route! {
         WholeTable::By(Engine::Matrix) => MATRIX,
         WholeTable::AsLists => &[LISTS],
     };
+    OtherStart: |_| OTHER_START;
     TeamTable: |_| OTHER_RULES;
     BestPlay: |_| PLAY;
     OneCop: |_| ONE_COP;

@@ -113,7 +113,7 @@ pub struct Rules {
     /// By player.
     pub(super) may_pass: [bool; 2],
     pub(crate) first: Player,
-    pub(super) endless: Outcome,
+    pub(crate) endless: Outcome,
     /// Whether only one of her tokens moves in a turn, as for lazy cops. She must be able to pass.
     pub(crate) is_lazy: bool,
 }

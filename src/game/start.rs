@@ -58,10 +58,7 @@ impl Solver {
             return Ok(Some(table.verdict(position)));
         }
         if !game.arena.is_contest {
-            // One start is often decided long before the table is done.
-            let is_first = !std::mem::replace(&mut self.known.has_had_a_start, true);
-            let goal = is_first.then(|| position.to_owned());
-            return Ok(Some(self.team_table(game, goal)?.verdict(position)));
+            return Ok(Some(self.outcome_under_other_rules(game, position)?.0));
         }
         let start = &mut Start { most_steps, ..Start::new(position.single()) };
         let found = self.answer(game, start)?;

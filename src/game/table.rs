@@ -100,6 +100,7 @@ impl Solver {
         question: &mut Q,
     ) -> Result<Reply<Q::Answer>> {
         if self.known.lists_gave_up
+            || !game.arena.is_contest
             || game.verdicts.get().is_some()
             || game.engine != Engine::Sweep
             || self.arguments.heights()?.finite_count() <= game.arena.vertices / FINITE_SHARE

@@ -282,7 +282,7 @@ mod tests {
             (Colours, Bob, 600),
             (Collapse, Alice, 1100),
             (Trap, Alice, 2000),
-            (Haven, Bob, 3500),
+            (Haven, Bob, 3000),
             (Window, Bob, 2700),
             (Window, Alice, 800),
             (Apart, Bob, 1400),

@@ -4,6 +4,7 @@
 use super::arguments::{each_alone, in_turn, random_limits, refusal};
 use super::directed::{DIRECTED_SHAPES, directed_shape};
 use super::pieces::{shares, slices};
+use super::rules::other_rules;
 use super::shapes::{SHAPES, shape};
 use crate::argument::Limits;
 use crate::engine::Tuning;
@@ -15,6 +16,9 @@ use crate::{Engine, Game, Graph, Options, Player, Position, Rules, Verdicts, sol
 
 /// The matrix engine and the check of lengths take part up to this many vertices.
 const SLOW_CHECKS_UP_TO: usize = 80;
+
+/// Other rules than the contest's are tried up to this many vertices.
+const OTHER_RULES_UP_TO: usize = 16;
 
 /// The positions of each trial that the arguments are tried on.
 const ARGUED: usize = 12;
@@ -108,6 +112,11 @@ impl Trial {
         let fresh = Game::new(&graph, &Rules::new().first(argued[0].turn), &tuned)?;
         let sliced = slices(&oracle, &fresh, [argued[0].bob].into_iter())?;
         if let difference @ Some(_) = sliced.or(shares(&oracle, &fresh, 1 + rng.below(3))?) {
+            return Ok(difference);
+        }
+        if graph.vertex_count() <= OTHER_RULES_UP_TO
+            && let difference @ Some(_) = other_rules(&graph, &tuned, &mut rng, |_, _| ())?
+        {
             return Ok(difference);
         }
         if graph.vertex_count() > SLOW_CHECKS_UP_TO {

@@ -5,6 +5,7 @@ pub(crate) mod arguments;
 pub(crate) mod directed;
 mod engines;
 mod pieces;
+mod rules;
 pub(crate) mod shapes;
 
 pub use engines::{Trial, difference};

@@ -15,14 +15,16 @@ fn each_family_is_decided_by_its_argument_and_verified() {
         ("king", false, "folds"),
         ("copwin", false, "folds"),
         ("grid", false, "folds"),
-        ("grid --allow-pass", true, "window"),
+        ("grid --allow-pass", true, "haven"),
         ("dag", true, "heights"),
         ("random --degree 6", true, "haven"),
     ];
     for (family, bob_wins, method) in families {
         let input = generate(&format!("{family} -n 40000 --seed 1")).ok();
-        let report =
-            pursuit(&format!("--json --no-counts --verify {LIMIT}"), input).json().remove(0);
+        let report = pursuit(&format!("--json --no-counts --verify {LIMIT}"), input)
+            .verified()
+            .json()
+            .remove(0);
         let found = ["bob_wins", "method", "lost_bob_to_move"].map(|key| report[key].clone());
         assert_eq!(found, [json!(bob_wins), json!(method), json!(null)], "{family}");
     }
@@ -32,8 +34,8 @@ fn each_family_is_decided_by_its_argument_and_verified() {
 fn folds_give_the_counts_that_the_table_does() {
     for family in ["tree", "king", "grid"] {
         let input = generate(&format!("{family} -n 2500 --seed 1")).ok();
-        let [argued, swept] = ["--verify", "--engine sweep"]
-            .map(|flag| pursuit(&format!("--json {flag}"), &input).json().remove(0));
+        let argued = pursuit("--json --verify", &input).verified().json().remove(0);
+        let swept = pursuit("--json --engine sweep", &input).json().remove(0);
         for key in ["bob_wins", "lost_bob_to_move", "lost_alice_to_move"] {
             assert_eq!(argued[key], swept[key], "{family}");
         }
@@ -54,7 +56,7 @@ fn queries_need_no_table_while_arguments_decide_them() {
     let command = format!("{} --queries - --verify {LIMIT}", file.path().display());
     let answers = "a\tb\tNo\n900\t900\tNo\n900\t899\tNo\n899\t900\tYes\n20000\t4\tNo\n5\ta\tYes\n";
     let queries = answers.replace("\tNo", "").replace("\tYes", "");
-    assert_eq!(pursuit(&command, queries).ok(), answers);
+    assert_eq!(pursuit(&command, queries).verified().ok(), answers);
 }
 
 #[test]
@@ -117,10 +119,15 @@ fn the_memory_of_one_case_is_free_for_the_next() {
 #[test]
 fn a_timeout_ends_each_command_with_exit_3() {
     let input = generate("path -n 200000 --allow-pass --seed 1").ok();
-    for command in ["solve --engine sweep", "explain", "copwin"] {
+    for command in ["solve --engine sweep", "explain", "explain --deepest"] {
         pursuit(&format!("{command} --timeout 0.2 --memory-limit 1T"), &input)
             .fails(3, "out of time; raise --timeout");
     }
+    pursuit(
+        "cops --directed --cops 1 --timeout 0.2 --memory-limit 1T",
+        without_an_argument(200_000),
+    )
+    .fails(3, "out of time");
     assert_eq!(pursuit("--timeout 200", &input).ok(), "Case #1: No\n");
 }
 
@@ -130,4 +137,24 @@ fn a_timeout_ends_a_wait_for_input() {
     let folder = tempfile::tempdir().unwrap();
     crate::shell("mkfifo pipe && exec 3<>pipe && pursuit --timeout 0.1 pipe", folder.path())
         .fails(3, "out of time");
+}
+
+#[test]
+fn a_capture_time_needs_no_table() {
+    let path: String = (1..100_001).map(|vertex| format!("{} {vertex}\n", vertex - 1)).collect();
+    let text = pursuit(&format!("copwin {LIMIT}"), path).ok();
+    assert_eq!(text, "Graph #1: cop-win, best start 50000, capture time 50000\n");
+}
+
+#[test]
+fn arguments_under_other_rules_need_no_table() {
+    for (flags, outcome, method) in [
+        ("--bob 900 --alice 20000 --alice 5 --exit 1700", "bob", "race"),
+        ("--bob 30000 --alice 30002 --exit a --hole 7", "bob", "haven"),
+        ("--bob 20000 --alice a --alice 4", "alice", "folds"),
+    ] {
+        let command = format!("--json --no-counts --verify {LIMIT} {flags}");
+        let report = pursuit(&command, lollipop()).verified().json().remove(0);
+        assert_eq!([&report["outcome"], &report["method"]], [outcome, method], "{flags}");
+    }
 }

@@ -5,12 +5,13 @@ use crate::{generate, pursuit, shell};
 #[test]
 fn the_memory_limit_covers_every_command() {
     let tree = generate("tree -n 30000 --allow-pass --seed 1").ok();
-    for command in
-        ["solve --engine sweep", "explain", "copwin", "compare --engines sweep,queue,matrix"]
-    {
+    for command in ["solve --engine sweep", "explain", "compare --engines sweep,queue,matrix"] {
         pursuit(&format!("{command} --memory-limit 20M"), &tree)
             .fails(3, "over the limit of 20.0 MiB; raise --memory-limit");
     }
+    let one_way = crate::large::without_an_argument(100_000);
+    pursuit("cops --directed --cops 1 --memory-limit 20M", one_way)
+        .fails(3, "over the limit of 20.0");
     pursuit("--engine matrix --memory-limit 1G", &tree).fails(3, "needs at least 4.4 GiB");
     let sparse = generate("random -n 100000 --degree 1.5 --seed 1").ok();
     pursuit("--memory-limit 64M --json", &sparse).ok();

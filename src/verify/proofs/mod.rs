@@ -1,11 +1,12 @@
 //! Checks the proofs of the arguments. It reads their lists and sets, and calls none of their code.
 //!
-//! Each check follows the proof in `docs/design.md` as plainly as linear time allows.
+//! Each check follows the proof in `docs/arguments.md` as plainly as linear time allows.
 
 mod components;
 mod directed;
 mod folds;
 mod haven;
+mod other_rules;
 mod rows;
 mod strong;
 #[cfg(test)]

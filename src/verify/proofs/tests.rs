@@ -11,7 +11,7 @@ use crate::memory::Budget;
 use crate::trial::arguments::random_limits;
 use crate::trial::directed::{DIRECTED_SHAPES, directed_shape};
 use crate::trial::shapes::{SHAPES, shape};
-use crate::{Graph, Options, Player, Position, VerifyError, solve};
+use crate::{Graph, Options, Player, Position, Rules, VerifyError, solve};
 
 fn undirected(vertices: usize, edges: &[(u32, u32)]) -> Graph {
     Graph::from_edges(vertices, edges.iter().flat_map(|&(one, other)| [(one, other), (other, one)]))
@@ -341,4 +341,46 @@ fn a_row_with_one_wrong_position_is_refused() {
         let expected = if was_lost { VerifyError::Missing } else { VerifyError::Unfounded };
         assert_eq!(check(wrong), Err(expected(position)));
     }
+}
+
+fn fault_of(checked: Result<(), VerifyError>) -> Option<&'static str> {
+    checked.err().map(|error| match error {
+        VerifyError::Proof { fault, .. } => fault,
+        error => panic!("{error}"),
+    })
+}
+
+#[test]
+fn a_race_to_an_exit_is_refused_if_she_is_one_ply_sooner() {
+    let (graph, budget) = (undirected(5, &[(0, 1), (1, 2), (2, 3), (3, 4)]), Budget::new(None));
+    let (checker, rules) = (Checker::new(&graph, &budget), Rules::new().exit(2));
+    let fault = |turn, way: &[u32]| {
+        fault_of(checker.check_exit(&graph, &rules, Position::new(0, 4, turn).view(), way))
+    };
+    assert_eq!(fault(Player::Bob, &[0, 1, 2]), None);
+    assert_eq!(fault(Player::Alice, &[0, 1, 2]), Some("Alice can be there in time"));
+    assert_eq!(fault(Player::Bob, &[0, 2]), Some("the way takes no edge"));
+    assert_eq!(fault(Player::Bob, &[0, 1]), Some("the way ends on no exit"));
+    assert_eq!(fault(Player::Bob, &[1, 2]), Some("the way begins elsewhere"));
+}
+
+#[test]
+fn a_capture_does_not_carry_over_to_rules_that_help_bob() {
+    let graph = Graph::from_edges(4, [(0, 1), (2, 1), (1, 1)]).unwrap();
+    let without_her_move = Graph::from_edges(4, [(0, 1), (1, 1)]).unwrap();
+    let (budget, single) = (Budget::new(None), Position::start(0, 2));
+    let fault = |her_moves: &Graph, rules: Rules, team: &[u32]| {
+        let start = rules.start(0, team.iter().copied());
+        let (mut checker, proof) = (Checker::new(&graph, &budget), (single, &Proof::Cornered));
+        fault_of(checker.check_carried_over(her_moves, &rules, start.view(), proof))
+    };
+    let two = Rules::new().tokens(2);
+    assert_eq!(fault(&graph, two.clone(), &[2, 2]), None);
+    assert_eq!(fault(&graph, two.clone(), &[2, 3]), Some("another token gets stuck"));
+    assert_eq!(fault(&graph, two, &[1, 1]), Some("the proof is for another start"));
+    assert_eq!(fault(&graph, Rules::new().exit(1), &[2]), Some("the rules help the other player"));
+    assert_eq!(
+        fault(&without_her_move, Rules::new(), &[2]),
+        Some("her moves differ in the loser's favour")
+    );
 }
