@@ -20,7 +20,8 @@ Examples:
   pursuit-gen suite --max-n 2000 --max-m 20000 --out big
   pursuit judge tests -- ./solution
 
-Without --max-m, all cases of a file have at most 4,000,000 edges together, or 4 N if that is more.";
+Without --max-m or --max-sum-m, all cases of a file have at most 4,000,000 edges together, or 4 N if
+that is more.";
 
 #[derive(clap::Args, Debug)]
 pub struct Args {
@@ -60,12 +61,12 @@ pub fn run(args: &Args) -> Result<()> {
     let set = TestSet::new(shared::seed_or_fresh(args.seed, PROGRAM), &bounds, &memory.options());
     let full_cases = u64::from(set.full_cases());
     let legal = bounds.edges_among(bounds.case_vertices()).saturating_mul(full_cases);
-    if set.input_edges() < legal {
+    if set.input_edges() < legal && bounds.max_total_edges.is_none() {
         let edges = HumanCount(set.input_edges());
         say(format_args!("{PROGRAM}: a file has at most {edges} edges in all; --max-m lifts that"));
     }
     // With only a few cases in each, the tests can pass 99.
-    let digits = if full_cases < 4 { 3 } else { 2 };
+    let digits = if full_cases < 4 || bounds.max_total_edges.is_some() { 3 } else { 2 };
     let earlier = earlier.unwrap_or_default();
     let edited = earlier::edited(&args.out, &earlier)?;
     let own = earlier.rows.iter().filter(|row| !row.is_generated()).cloned();
@@ -127,6 +128,6 @@ fn describe(stem: &str, test: &Test) -> ([u64; 2], String) {
 fn show(row: &Row) {
     if let [test, cases, yes, no, vertices, edges, purpose] = row.described() {
         let sizes = format!("{cases:>6}{yes:>5}{no:>5}{vertices:>9}{edges:>9}");
-        let _ = writeln!(io::stdout(), "{test:<18}{sizes}  {purpose}");
+        let _ = writeln!(io::stdout(), "{test:<20}{sizes}  {purpose}");
     }
 }

@@ -15,6 +15,8 @@ pub struct Bounds {
     pub max_cases: u32,
     /// The most vertices in all cases of an input together.
     pub max_total_vertices: Option<u64>,
+    /// The most edges in all cases of an input together.
+    pub max_total_edges: Option<u64>,
     /// Whether a case without an edge is illegal.
     pub needs_an_edge: bool,
 }
@@ -26,6 +28,7 @@ impl Default for Bounds {
             max_edges: None,
             max_cases: 30,
             max_total_vertices: None,
+            max_total_edges: None,
             needs_an_edge: false,
         }
     }
@@ -43,15 +46,21 @@ impl Bounds {
             let edges = u64::from(self.needs_an_edge)..=self.edges_among(case.vertices);
             case.vertices <= self.max_vertices && edges.contains(&(case.edge_count() as u64))
         };
-        let total = || cases.iter().map(|case| u64::from(case.vertices)).sum::<u64>();
+        let total = |size: fn(&TestCase) -> usize| cases.iter().map(size).sum::<usize>() as u64;
         (1..=self.max_cases as usize).contains(&cases.len())
             && cases.iter().all(fits)
-            && self.max_total_vertices.is_none_or(|most| total() <= most)
+            && self.max_total_vertices.is_none_or(|most| total(TestCase::vertex_count) <= most)
+            && self.max_total_edges.is_none_or(|most| total(TestCase::edge_count) <= most)
     }
 
     /// The most edges that a legal case with this many vertices has.
     pub fn edges_among(&self, vertices: u32) -> u64 {
         let pairs = u64::from(vertices) * u64::from(vertices.saturating_sub(1));
-        self.max_edges.map_or(pairs, |most| most.min(pairs))
+        [self.max_edges, self.max_total_edges].into_iter().flatten().fold(pairs, u64::min)
+    }
+
+    /// Whether the edges have a bound of their own, in a case or in all cases together.
+    pub(super) fn limits_edges(&self) -> bool {
+        self.max_edges.is_some() || self.max_total_edges.is_some()
     }
 }

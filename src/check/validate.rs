@@ -69,18 +69,16 @@ pub fn validate(input: impl BufRead, bounds: &Bounds, options: &Options) -> Resu
     text.end_line()?;
     let (mut size, mut edges) =
         (InputSize { cases, ..Default::default() }, options.job().budget.list());
-    let mut total = 0;
+    let (mut total_vertices, mut total_edges) = (0, 0);
     for _ in 0..cases {
         let vertices = text.number("the number of vertices", 2..=bounds.max_vertices.into())?;
-        total += vertices;
-        if let Some(most) = bounds.max_total_vertices.filter(|&most| total > most) {
-            return Err(text.illegal(format!(
-                "the cases so far have {total} vertices in all, and may have {most}"
-            )));
-        }
+        total_vertices += vertices;
+        text.check_total(total_vertices, "vertices", bounds.max_total_vertices)?;
         text.space()?;
         let most = bounds.edges_among(vertices as u32).min(crate::Graph::MAX_EDGES as u64);
         let count = text.number("the number of edges", bounds.needs_an_edge.into()..=most)?;
+        total_edges += count;
+        text.check_total(total_edges, "edges", bounds.max_total_edges)?;
         text.end_line()?;
         text.edges(vertices, count, &mut edges)?;
         let [bob, alice] = text.pair(["Bob's start", "Alice's start"], vertices)?;
@@ -126,6 +124,16 @@ impl<R: BufRead> Text<R> {
         let [first, line] = [first, second].map(|place| first_line + u64::from(place));
         let cause = format!("the edge {from} {to} repeats line {first}");
         Err(ValidateError::Illegal { line, cause })
+    }
+
+    /// Fails if the cases so far have more vertices, or more edges, than all of them may have.
+    fn check_total(&self, total: u64, things: &str, most: Option<u64>) -> Result<()> {
+        match most {
+            Some(most) if total > most => Err(self.illegal(format!(
+                "the cases so far have {total} {things} in all, and may have {most}"
+            ))),
+            _ => Ok(()),
+        }
     }
 
     fn pair(&mut self, names: [&str; 2], vertices: u64) -> Result<[u32; 2]> {

@@ -38,5 +38,9 @@ fn the_bounds_can_be_moved() {
     pursuit("validate --max-n 200 --max-m 2 --max-cases 2", input).ok();
     pursuit("validate --max-n 200 --max-m 1", input).fails(1, "line 2: the number of edges");
     pursuit("validate --max-n 200 --max-cases 1", input).fails(1, "line 1");
+    let two_and_one = "2\n3 2\n1 2\n2 3\n1 2\n2 1\n1 2\n1 2\n";
+    pursuit("validate --max-sum-m 3", two_and_one).ok();
+    pursuit("validate --max-sum-m 2", two_and_one)
+        .fails(1, "line 6: the cases so far have 3 edges in all, and may have 2");
     pursuit("validate no-such-file", "").fails(2, "cannot open");
 }

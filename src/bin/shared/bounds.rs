@@ -16,6 +16,10 @@ pub struct BoundsArgs {
     #[arg(long, value_name = "S", value_parser = super::count::<u64>(2..=u64::MAX))]
     pub max_sum_n: Option<u64>,
 
+    /// The most edges in all cases of an input together [default: no limit]
+    #[arg(long, value_name = "S", value_parser = super::count::<u64>(1..=u64::MAX))]
+    pub max_sum_m: Option<u64>,
+
     /// 1 if every case must have an edge [default: 0]
     #[arg(long, value_name = "M", value_parser = clap::value_parser!(u64).range(0..=1))]
     pub min_m: Option<u64>,
@@ -29,6 +33,7 @@ impl BoundsArgs {
         bounds.max_edges = self.max_m;
         bounds.max_cases = self.max_cases.unwrap_or(bounds.max_cases);
         bounds.max_total_vertices = self.max_sum_n;
+        bounds.max_total_edges = self.max_sum_m;
         bounds.needs_an_edge = self.min_m == Some(1);
         bounds
     }

@@ -1,6 +1,9 @@
 //! What a test set holds after its corner cases, and how each group is fitted to the bounds.
 
-use super::{TestSet, traps};
+use super::TestSet;
+use super::crossed::Density::{Full, Middling, Packed, Sparse};
+use super::crossed::Kind::{Counter, Escape, Long, Race};
+use super::traps::{self, LONGEST_CLOCK, clique_size};
 use crate::check::Suite;
 use crate::error::Result;
 use crate::generate::{Family, Recipe, Rng, TestCase, random_start};
@@ -68,24 +71,69 @@ pub(super) const GROUPS: &[(&str, &str, Fill)] = &[
     ("slowest-queue", "as large, with every position lost in a long game", |set| {
         set.slowest(true, |vertices, edges, _| traps::band(vertices, edges))
     }),
+    ("long-sparse", "a long game, in a sparse graph", |set| set.crossed(Long, Sparse)),
+    ("long-middling", "a long game, at a middling density", |set| set.crossed(Long, Middling)),
+    ("long-full", "a long game, among the most vertices and edges", |set| set.crossed(Long, Full)),
+    ("long-packed", "a long game, among many edges on few vertices", |set| {
+        set.crossed(Long, Packed)
+    }),
+    ("counter-sparse", "many moves for a narrow counter, in a sparse graph", |set| {
+        set.crossed(Counter, Sparse)
+    }),
+    ("counter-middling", "many moves for a narrow counter, at a middling density", |set| {
+        set.crossed(Counter, Middling)
+    }),
+    ("counter-full", "many moves for a narrow counter, among the most vertices and edges", |set| {
+        set.crossed(Counter, Full)
+    }),
+    (
+        "counter-packed",
+        "many moves for a narrow counter, among many edges on few vertices",
+        |set| set.crossed(Counter, Packed),
+    ),
+    ("escape-sparse", "one good move or none, in a sparse graph", |set| {
+        set.crossed(Escape, Sparse)
+    }),
+    ("escape-middling", "one good move or none, at a middling density", |set| {
+        set.crossed(Escape, Middling)
+    }),
+    ("escape-full", "one good move or none, among the most vertices and edges", |set| {
+        set.crossed(Escape, Full)
+    }),
+    ("escape-packed", "one good move or none, among many edges on few vertices", |set| {
+        set.crossed(Escape, Packed)
+    }),
+    ("race-sparse", "a race by one ply, in a sparse graph", |set| set.crossed(Race, Sparse)),
+    ("race-middling", "a race by one ply, at a middling density", |set| {
+        set.crossed(Race, Middling)
+    }),
+    ("race-full", "a race by one ply, among the most vertices and edges", |set| {
+        set.crossed(Race, Full)
+    }),
+    ("race-packed", "a race by one ply, among many edges on few vertices", |set| {
+        set.crossed(Race, Packed)
+    }),
+    ("long-alone", "the longest game on a round number of vertices", TestSet::long_alone),
+    ("more-small", "every family on up to 12 vertices, where an input has few cases", |set| {
+        // The groups `tiny`, `small` and `medium` have only one input each.
+        set.varied(12, MANY.saturating_sub(3 * set.many()))
+    }),
 ];
 
 /// The cases of a group that repeats one shape. More would show nothing new.
-const MANY: u32 = 30;
+pub(super) const MANY: u32 = 30;
 
 /// Fewer cases go into an input rather than have fewer moves than this on average.
 const MANY_MOVES: u64 = 10;
 
-/// The most vertices of a graph with the longest game. Its 8 million plies are solved one by one.
-const LONGEST_CLOCK: u32 = 4000;
+/// Numbers of vertices up to which a solution may use a method of its own, the most useful first.
+const ROUND_SIZES: [u32; 12] = [16, 50, 1000, 32, 64, 20, 100, 128, 200, 256, 500, 512];
+
+/// The group `long-alone` has this many of those, even if each case then needs its own input.
+const LEAST_ROUND_SIZES: u32 = 3;
 
 /// Random cases or starts that are tried for a wanted winner.
 const TRIES: usize = 64;
-
-/// The most vertices on which `traps::one_escape` has no more than this many edges.
-fn clique_size(edges: u64) -> u32 {
-    (edges + 1).isqrt() as u32 + 1
-}
 
 impl TestSet {
     fn many(&self) -> u32 {
@@ -228,9 +276,18 @@ impl TestSet {
         let no = TestCase { start: deepest.unwrap_or(case.start), ..case.clone() };
         let yes = self.won_by(Player::Bob, case)?;
         self.add(no.clone())?;
-        for _ in 1..self.many().min(self.full_cases()) {
+        for _ in 1..self.many().min(self.cases_of(no.edge_count() as u64)) {
             let case = if self.behind() == Player::Bob { &yes } else { &no };
             self.add(case.clone())?;
+        }
+        Ok(())
+    }
+
+    fn long_alone(&mut self) -> Result<()> {
+        let most = self.vertices_of_degree(1);
+        let count = (self.many() / 2).max(LEAST_ROUND_SIZES);
+        for vertices in ROUND_SIZES.into_iter().filter(|&size| size < most).take(count as usize) {
+            self.add_pair(|winner| traps::clock(vertices, winner))?;
         }
         Ok(())
     }

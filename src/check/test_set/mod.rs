@@ -1,6 +1,8 @@
 //! A whole set of contest tests, from tiny corner cases to the largest legal input.
 
+mod bulk;
 mod contents;
+mod crossed;
 mod traps;
 
 use std::collections::VecDeque;
@@ -56,7 +58,9 @@ impl Test {
 /// use pursuit::Options;
 /// use pursuit::check::{Bounds, TestSet};
 ///
-/// let largest = TestSet::new(1, &Bounds::default(), &Options::new()).last().unwrap()?;
+/// let set = TestSet::new(1, &Bounds::default(), &Options::new());
+/// let tests = set.collect::<Result<Vec<_>, _>>()?;
+/// let largest = tests.iter().find(|test| test.name == "largest").unwrap();
 /// assert_eq!((largest.cases.len(), largest.cases[0].edge_count()), (30, 9900));
 /// # Ok::<(), pursuit::Error>(())
 /// ```
@@ -86,8 +90,10 @@ impl TestSet {
             max_edges: bounds.max_edges.map(|edges| edges.max(1)),
             max_cases: u64::from(bounds.max_cases)
                 .min(bounds.max_total_vertices.map_or(u64::MAX, |most| most / 2))
+                .min(bounds.max_total_edges.unwrap_or(u64::MAX))
                 .max(1) as u32,
             max_total_vertices: bounds.max_total_vertices.map(|most| most.max(2)),
+            max_total_edges: bounds.max_total_edges.map(|most| most.max(1)),
             needs_an_edge: true,
         };
         let mut set = Self {
@@ -115,10 +121,10 @@ impl TestSet {
 
     /// The most edges in all cases of one input.
     pub fn input_edges(&self) -> u64 {
-        let Bounds { max_vertices, max_edges, .. } = self.bounds;
+        let Bounds { max_vertices, max_total_edges, .. } = self.bounds;
         let legal = self.bounds.edges_among(max_vertices).saturating_mul(self.full_cases().into());
         let usual = USUAL_INPUT_EDGES.max(4 * u64::from(max_vertices));
-        if max_edges.is_some() { legal } else { legal.min(usual) }
+        legal.min(if self.bounds.limits_edges() { max_total_edges.unwrap_or(legal) } else { usual })
     }
 
     /// The most edges in one case.
@@ -158,11 +164,18 @@ impl TestSet {
     /// Adds a case to the group as it is, if it fits the bounds. The solver gives its answer.
     fn add_as_it_is(&mut self, case: TestCase) -> Result<()> {
         if self.fits(&case) {
-            self.held.resize(self.held.bytes() + size_of_val(&*case.edges) as u64)?;
             let winner = self.winner(&case)?;
-            self.lead += if winner == Player::Bob { 1 } else { -1 };
-            self.group.push((case, winner));
+            self.add_with_winner(case, winner)?;
         }
+        Ok(())
+    }
+
+    /// Adds a case that fits the bounds, and whose winner is known, to the end of the group.
+    fn add_with_winner(&mut self, case: TestCase, winner: Player) -> Result<()> {
+        debug_assert!(self.fits(&case));
+        self.held.resize(self.held.bytes() + size_of_val(&*case.edges) as u64)?;
+        self.lead += if winner == Player::Bob { 1 } else { -1 };
+        self.group.push((case, winner));
         Ok(())
     }
 

@@ -23,6 +23,9 @@ pub(super) const CORNERS: [(&str, &str, &[Edge]); 8] = [
     ("one-way", "Alice cannot take an edge backwards", &[[0, 2], [2, 1]]),
 ];
 
+/// The most vertices of a graph with the longest game. Its 8 million plies are solved one by one.
+pub(super) const LONGEST_CLOCK: u32 = 4000;
+
 /// A case on as many vertices as its edges and starts name.
 pub(super) fn case(edges: impl IntoIterator<Item = Edge>, bob: u32, alice: u32) -> TestCase {
     let edges: Vec<_> = edges.into_iter().collect();
@@ -45,6 +48,33 @@ pub(super) fn race(vertices: u32, winner: Player) -> TestCase {
     case(corridor(0..bobs).chain(corridor(bobs..bobs + alices)), 0, bobs)
 }
 
+/// A [`race`] in which Bob can also step onto Alice at once. That would leave him right behind her,
+/// and so win the race, if it did not lose.
+pub(super) fn race_with_a_lure(vertices: u32, winner: Player) -> TestCase {
+    let mut race = race(vertices, winner);
+    race.edges.push([race.start.bob.0, race.start.alice.0]);
+    race
+}
+
+/// Two corridors that lead to the same vertex of a ring. Bob is safe if he gets there a move earlier.
+pub(super) fn race_to_a_ring(vertices: u32, winner: Player) -> TestCase {
+    let length = (vertices - 4) / 2;
+    let bobs = 3..3 + length;
+    let alices = bobs.end..bobs.end + length + u32::from(winner == Player::Bob);
+    let way_in = |way: Range<u32>| corridor(way.clone()).chain([[way.end - 1, 0]]);
+    let (bob, alice) = (bobs.start, alices.start);
+    case(ring(0..3).chain(way_in(bobs)).chain(way_in(alices)), bob, alice)
+}
+
+/// Bob is on a ring of s vertices, and Alice on one of s + 1. If she wins, an edge leads from her
+/// ring to his, and she goes round until she can take it in step with him: 2s² - 1 plies in all.
+/// If he wins, that edge leads the other way.
+pub(super) fn clock(vertices: u32, winner: Player) -> TestCase {
+    let short = (vertices - 1) / 2;
+    let bridge = if winner == Player::Alice { [short, 0] } else { [0, short] };
+    case(ring(0..short).chain(ring(short..2 * short + 1)).chain([bridge]), 0, short + 1)
+}
+
 /// If Bob wins, two rings of coprime lengths, on which no position repeats for n²/2 plies. If Alice
 /// does, she drives him down an undirected path.
 pub(super) fn long_walk(vertices: u32, winner: Player) -> TestCase {
@@ -57,8 +87,8 @@ pub(super) fn long_walk(vertices: u32, winner: Player) -> TestCase {
     }
 }
 
-/// Bob has `degree` moves into dead ends, while Alice waits on a ring. If he wins, one of them leads
-/// back. It takes `degree + 3` vertices.
+/// Bob has `degree` moves into dead ends, while Alice waits on a ring. If he wins, the first of them
+/// leads back. It takes `degree + 3` vertices.
 pub(super) fn dead_ends(degree: u32, winner: Player) -> TestCase {
     let way_back = (winner == Player::Bob).then_some([3, 0]);
     case((3..degree + 3).map(|to| [0, to]).chain(ring(1..3)).chain(way_back), 0, 1)
@@ -77,6 +107,11 @@ pub(super) fn guarded(degree: u32, winner: Player) -> TestCase {
 pub(super) fn one_escape(vertices: u32, winner: Player) -> TestCase {
     let moves = |from| (2..vertices).map(move |step| [from, (from + step) % vertices]);
     case((0..vertices).flat_map(moves), if winner == Player::Bob { 2 } else { 1 }, 0)
+}
+
+/// The most vertices on which [`one_escape`] has no more than this many edges.
+pub(super) fn clique_size(edges: u64) -> u32 {
+    (edges + 1).isqrt() as u32 + 1
 }
 
 /// A random graph around a hub that is joined both ways to all, so that every position is lost. That
@@ -131,6 +166,16 @@ pub(super) fn corner_bob(case: &mut TestCase) {
     case.edges.truncate(count);
 }
 
+/// The same game under other labels, with all edges but the first in another order.
+pub(super) fn shuffled_but_for_the_first_edge(mut case: TestCase, rng: &mut Rng) -> TestCase {
+    let mut labels: Vec<_> = (0..case.vertices).collect();
+    rng.shuffle(&mut labels);
+    rng.shuffle(&mut case.edges[1..]);
+    case.edges.as_flattened_mut().iter_mut().for_each(|end| *end = labels[*end as usize]);
+    let start = Position::start(labels[case.start.bob.index()], labels[case.start.alice.index()]);
+    TestCase { start, ..case }
+}
+
 /// Both graphs side by side, with the start of the first, and an edge from Alice's start to the second.
 pub(super) fn joined(mut first: TestCase, second: &TestCase) -> TestCase {
     let shift = first.vertices;
@@ -142,7 +187,19 @@ pub(super) fn joined(mut first: TestCase, second: &TestCase) -> TestCase {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Engine, Options, solve};
+    use crate::{Engine, Game, Options, Rules, solve};
+
+    #[test]
+    fn a_clock_starts_at_its_longest_loss() {
+        for short in 3..20 {
+            let case = clock(2 * short + 1, Player::Alice);
+            let graph = case.graph().unwrap();
+            let game = Game::new(&graph, &Rules::new(), &Options::new()).unwrap();
+            let plies = |start| game.value(&start).unwrap().plies;
+            assert_eq!(plies(case.start), Some(2 * u64::from(short * short) - 1));
+            assert_eq!(plies(case.start), plies(game.deepest_loss().unwrap().unwrap()));
+        }
+    }
 
     #[test]
     fn the_slowest_graphs_have_every_position_lost() {
@@ -161,8 +218,17 @@ mod tests {
 
     #[test]
     fn each_trap_has_the_winner_that_it_was_built_for() {
-        let traps = [race, long_walk, dead_ends, guarded, one_escape];
-        for (size, winner) in (5..30).flat_map(|size| [(size, Player::Bob), (size, Player::Alice)])
+        let traps = [
+            race,
+            race_with_a_lure,
+            race_to_a_ring,
+            clock,
+            long_walk,
+            dead_ends,
+            guarded,
+            one_escape,
+        ];
+        for (size, winner) in (6..30).flat_map(|size| [(size, Player::Bob), (size, Player::Alice)])
         {
             for (index, case) in traps.iter().map(|trap| trap(size, winner)).enumerate() {
                 let graph = case.graph().unwrap();

@@ -85,6 +85,7 @@ impl Args {
             ("max-m", bounds.max_m),
             ("max-cases", bounds.max_cases.map(u64::from)),
             ("max-sum-n", bounds.max_sum_n),
+            ("max-sum-m", bounds.max_sum_m),
             ("min-m", bounds.min_m),
             ("program-memory", limits.program_memory),
             ("stack", limits.stack),

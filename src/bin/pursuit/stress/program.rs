@@ -18,7 +18,9 @@ pub(super) fn run(run: &Run, out: &mut dyn Write) -> Result<()> {
     let mut suite = Suite::new(run.seed, bounds.case_vertices(), &options);
     while let left @ 1.. = run.left(tester.covered.cases) {
         let mut cases = suite.next_input()?;
-        cases.iter_mut().for_each(|case| case.limit_edges(bounds.max_edges.unwrap_or(u64::MAX)));
+        for case in &mut cases {
+            case.limit_edges(bounds.edges_among(bounds.max_vertices));
+        }
         cases.retain(|case| bounds.admit(std::slice::from_ref(case)));
         cases.truncate(left.try_into().unwrap_or(usize::MAX));
         while !cases.is_empty() && !bounds.admit(&cases) {
