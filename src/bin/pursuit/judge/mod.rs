@@ -2,6 +2,7 @@
 
 mod expect;
 mod report;
+mod select;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -9,9 +10,10 @@ use std::time::Duration;
 
 use expect::Expected;
 use report::Report;
+use select::Selector;
 
 use crate::console::{self, BestEffort, counted};
-use crate::runner::{LimitArgs, Program, ProgramArgs};
+use crate::runner::{LimitArgs, ProgramArgs};
 use crate::shared::{Failure, Result};
 use crate::test_folder::{self, Test};
 use crate::timing::parse_seconds;
@@ -22,6 +24,7 @@ Examples:
   pursuit judge tests -- ./right -- python3 slow.py     which test kills which program
   pursuit judge tests --program 'cargo run -q -- fast'  a command with a -- of its own
   pursuit judge tests --expect ok,tl -- ./right -- ./slow
+  pursuit judge tests --only 1-8,long --fail-fast -- ./solution
 
 No shell is used. Each NAME.in is the standard input of one run, and NAME.ans its right output, or
 NAME.out in a set without .ans files; so are 01 and 01.a. The exit code is 1 if any program fails any
@@ -36,6 +39,14 @@ pub struct Args {
     /// Seconds that a program may take for one test
     #[arg(long, value_name = "SECONDS", default_value = "3", value_parser = parse_seconds)]
     timeout: Duration,
+
+    /// Run only these tests: each a number, a range such as 9-12, or a part of a name
+    #[arg(long, value_name = "A,B,...", value_delimiter = ',')]
+    only: Vec<Selector>,
+
+    /// Run a program on no further test once it has failed one
+    #[arg(long)]
+    fail_fast: bool,
 
     /// Print one JSON object a line, for each program
     #[arg(long)]
@@ -54,7 +65,8 @@ pub struct Args {
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     // A fault in any test is found before one runs.
-    let tests = test_folder::list(&args.folder)?;
+    let tests = select::keep(test_folder::list(&args.folder)?, &args.only)
+        .map_err(|failure| failure.at(console::printable(&args.folder.to_string_lossy())))?;
     let answers = |test: &Test| test.check_input().and_then(|()| test.answers());
     let answers = tests.iter().map(answers).collect::<Result<Vec<_>>>()?;
     let programs = args.programs.programs(args.limits.with_timeout(args.timeout)?)?;
@@ -72,13 +84,25 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     if !args.json {
         report.write_head(out)?;
     }
+    let mut is_running = vec![true; programs.len()];
     for (test, answers) in tests.iter().zip(&answers) {
         console::set_task(format_args!("running {}", console::printable(&test.name)));
-        let attempt = |program: &Program| program.attempt(&test.open()?, answers);
-        report.rows.push(programs.iter().map(attempt).collect::<Result<_>>()?);
+        let mut row = Vec::new();
+        for (program, is_running) in programs.iter().zip(&mut is_running) {
+            let attempt =
+                is_running.then(|| program.attempt(&test.open()?, answers)).transpose()?;
+            if args.fail_fast && attempt.as_ref().is_some_and(|attempt| attempt.fault.is_some()) {
+                *is_running = false;
+            }
+            row.push(attempt);
+        }
+        report.rows.push(row);
         if !args.json {
             report.write_latest_row(out)?;
             out.flush()?;
+        }
+        if !is_running.contains(&true) {
+            break;
         }
     }
     if args.json { report.write_json(out) } else { Ok(report.write_summary(out)?) }?;

@@ -20,8 +20,8 @@ pub(super) struct Report<'a> {
     programs: &'a [Program],
     /// One for each program, or none.
     expected: &'a [Expected],
-    /// For each test so far, the attempt of each program.
-    pub(super) rows: Vec<Vec<Attempt>>,
+    /// For each test so far, the attempt of each program. One that was left at an earlier failure has none.
+    pub(super) rows: Vec<Vec<Option<Attempt>>>,
     /// Of the column of names.
     width: usize,
 }
@@ -33,6 +33,7 @@ struct ProgramReport<'a> {
     expected: String,
     as_expected: bool,
     killed_by: Vec<&'a str>,
+    not_run: usize,
     tests: Vec<TestReport<'a>>,
 }
 
@@ -69,6 +70,9 @@ fn usage(attempt: &Attempt, program: &Program) -> String {
 const LEGEND: &str =
     "WA wrong answer, PE malformed output, RE crash, TL timeout, ML memory limit, . passed";
 
+/// What stands in the tables for a test that a program was not run on.
+const NOT_RUN: &str = "-";
+
 /// A run is near a limit from this share of it on. Judges ask for a margin of two, since machines differ.
 const NEAR: f64 = 0.5;
 
@@ -89,7 +93,13 @@ impl<'a> Report<'a> {
     }
 
     fn attempts(&self, program: usize) -> impl Iterator<Item = (&Test, &Attempt)> {
-        self.tests.iter().zip(self.rows.iter().map(move |row| &row[program]))
+        let rows = self.tests.iter().zip(&self.rows);
+        rows.filter_map(move |(test, row)| Some((test, row[program].as_ref()?)))
+    }
+
+    /// How many tests the program was not run on, since it had failed.
+    fn not_run(&self, program: usize) -> usize {
+        self.tests.len() - self.attempts(program).count()
     }
 
     fn killers(&self, program: usize) -> Vec<&str> {
@@ -150,8 +160,10 @@ impl<'a> Report<'a> {
             return Ok(());
         };
         let name = printable(&test.name);
-        let [attempt] = &row[..] else {
-            return self.write_cells(&name, row.iter().map(|attempt| labels(attempt)[0]), out);
+        let [Some(attempt)] = &row[..] else {
+            let label =
+                |cell: &Option<Attempt>| cell.as_ref().map_or(NOT_RUN, |run| labels(run)[0]);
+            return self.write_cells(&name, row.iter().map(label), out);
         };
         let verdict = match &attempt.fault {
             Some(fault) => format!("{}: {}", fault.verdict, fault.detail),
@@ -171,26 +183,39 @@ impl<'a> Report<'a> {
     pub(super) fn write_summary(&self, out: &mut dyn Write) -> io::Result<()> {
         let tests = counted(self.tests.len() as u64, "test", "tests");
         if self.programs.len() == 1 {
-            let passed = self.tests.len() - self.killers(0).len();
+            let passed = self.attempts(0).count() - self.killers(0).len();
+            let rest = match self.not_run(0) {
+                0 => String::new(),
+                count => format!(", with {count} not run"),
+            };
             return writeln!(
                 out,
-                "Passed {passed} of {tests}{}. Slowest: {}.",
+                "Passed {passed} of {tests}{rest}{}. Slowest: {}.",
                 self.remark(0),
                 self.slowest(0)
             );
         }
-        writeln!(out, "{tests}: {LEGEND}\n")?;
+        write!(out, "{tests}: {LEGEND}")?;
+        if self.rows.iter().flatten().any(Option::is_none) {
+            write!(out, ", {NOT_RUN} not run")?;
+        }
+        writeln!(out, "\n")?;
         let numbers = (1..=self.programs.len()).map(|number| format!("{number:>21} "));
         self.write_cells("", numbers, out)?;
         for (test, row) in self.tests.iter().zip(&self.rows) {
-            let cells =
-                row.iter().zip(self.programs).map(|(attempt, program)| usage(attempt, program));
+            let cells = row.iter().zip(self.programs).map(|(attempt, program)| match attempt {
+                Some(attempt) => usage(attempt, program),
+                None => format!("{NOT_RUN:>9} {NOT_RUN:>11} "),
+            });
             self.write_cells(&printable(&test.name), cells, out)?;
         }
         writeln!(out, "Time and peak memory: ! is at least half of its limit\n")?;
         for (index, program) in self.programs.iter().enumerate() {
             let fate = match &self.killers(index)[..] {
                 [] => format!("survives all {tests}; slowest {}", self.slowest(index)),
+                [first] if self.not_run(index) > 0 => {
+                    format!("killed by {}, with {} not run", printable(first), self.not_run(index))
+                }
                 [only] => format!("killed by {} alone", printable(only)),
                 [first, rest @ ..] => {
                     format!("killed by {} and {} more", printable(first), rest.len())
@@ -219,10 +244,18 @@ impl<'a> Report<'a> {
             let (killed_by, tests) = (self.killers(index), tests.collect());
             let (program, survives) = (program.line(), killed_by.is_empty());
             let (expected, as_expected) = self.expectation(index);
-            let expected = expected.to_string();
+            let (expected, not_run) = (expected.to_string(), self.not_run(index));
             json_line(
                 out,
-                &ProgramReport { program, survives, expected, as_expected, killed_by, tests },
+                &ProgramReport {
+                    program,
+                    survives,
+                    expected,
+                    as_expected,
+                    killed_by,
+                    not_run,
+                    tests,
+                },
             )?;
         }
         Ok(())
