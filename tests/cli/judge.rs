@@ -48,6 +48,20 @@ fn a_larger_set_kills_narrow_counters() {
     }
 }
 
+#[test]
+fn a_set_kills_every_mutant_that_can_be_wrong() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |script: &str| shell(script, folder.path());
+    let mutants = format!("'{}' mutants set 100 9900", planted().display());
+    run("pursuit-gen suite --seed 2 --out set").ok();
+    assert!(run(&mutants).ok().contains("and 0 survive."));
+    let weakened = run(&format!("rm set/*-long-* && {mutants}"));
+    assert!(
+        weakened.code == 1 && weakened.out.contains("survives: depth-2n+10 m>=2n\n"),
+        "{weakened:?}"
+    );
+}
+
 const TWO_TESTS: &str = r"mkdir t; printf '1\n2 1\n1 2\n1 2\n' | tee t/10.in > t/9.in
     printf '\357\273\277Case #1: No\r\n' | tee t/10.ans > t/9.ans";
 
@@ -71,6 +85,58 @@ fn one_program_gets_a_verdict_for_each_test_in_order() {
         judge("--timeout 60 -- pursuit -- true").out.contains("1  pursuit: survives all 2 tests")
     );
     judge("-- pursuit -- no-such-program").fails(2, "each -- begins a program");
+}
+
+/// Four tests whose answers are No, Yes, No and Yes.
+const FOUR_TESTS: &str = r"mkdir t
+    for name in 01-short 10-long; do printf '1\n2 1\n1 2\n1 2\n' > t/$name.in; done
+    for name in 02-long 11-wide; do printf '1\n3 1\n1 3\n1 2\n' > t/$name.in; done
+    for input in t/*.in; do pursuit $input > ${input%.in}.ans; done";
+
+#[test]
+fn only_the_tests_that_are_asked_for_run() {
+    let folder = tempfile::tempdir().unwrap();
+    shell(FOUR_TESTS, folder.path()).ok();
+    let judge = |only| {
+        shell(
+            &format!("pursuit judge t --timeout 60 --json --only {only} -- pursuit"),
+            folder.path(),
+        )
+    };
+    for (only, expected) in [
+        ("1", &["01-short"][..]),
+        ("2-10", &["02-long", "10-long"]),
+        ("wide,long,10", &["02-long", "10-long", "11-wide"]),
+        ("11-wide --only t/01-short.in", &["01-short", "11-wide"]),
+    ] {
+        let report = judge(only).json().remove(0);
+        let tests = report["tests"].as_array().unwrap();
+        assert_eq!(tests.iter().map(|test| &test["test"]).collect::<Vec<_>>(), expected);
+    }
+    judge("long,lnog").fails(2, "t: no test matches \"lnog\" of --only");
+    judge("3-9").fails(2, "no test matches");
+    judge("1,,2").fails(2, "expected a number");
+}
+
+#[test]
+fn a_program_can_be_left_at_its_first_failure() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |script: &str| shell(script, folder.path());
+    run(FOUR_TESTS).ok();
+    let judge = |rest: &str| run(&format!("pursuit judge t --timeout 60 --fail-fast {rest}"));
+    let always_no = "-- sh -c 'echo >> runs; echo \"Case #1: No\"'";
+    let alone = judge(always_no);
+    alone.fails(1, "the program failed");
+    assert!(alone.out.contains("Passed 1 of 4 tests, with 2 not run."), "{alone:?}");
+    assert_eq!(run("cat runs").ok(), "\n\n");
+
+    let table = judge(&format!("--expect ok,wa -- pursuit {always_no}")).ok();
+    assert!(table.contains("02-long    .  WA\n10-long    .   -\n"), "{table}");
+    assert!(table.contains("survives all 4 tests"), "{table}");
+    assert!(table.contains("killed by 02-long, with 2 not run; as expected"), "{table}");
+    let report = judge(&format!("--json --expect wa {always_no}")).json().remove(0);
+    assert_eq!(report["not_run"], 2);
+    assert_eq!(report["tests"].as_array().unwrap().len(), 2);
 }
 
 #[test]

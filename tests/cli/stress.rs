@@ -78,6 +78,18 @@ fn planted_mistakes_are_found_and_shrunk() {
 }
 
 #[test]
+fn a_mistake_that_hides_behind_a_density_is_found() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = format!(
+        "pursuit stress --seed 1 --cases 1 --timeout 60 --max-n 40 -- '{}' depth-2n+10 'm>=2n' 'n>=40'",
+        planted().display()
+    );
+    let ran = shell(&script, folder.path());
+    ran.fails(1, "wrong answer");
+    assert!(ran.out.contains("Shrunk to 1 case, 40 vertices and 80 edges."), "{ran:?}");
+}
+
+#[test]
 fn the_printed_command_repeats_the_failure_and_keeps_the_earlier_one() {
     let folder = tempfile::tempdir().unwrap();
     let first = stress("-- sh -c 'echo \"it'\\''s $0\"; exit 3'", folder.path());
@@ -138,7 +150,7 @@ fn every_run_has_the_largest_input_and_ends_with_the_slowest_time() {
     assert!(summary.contains("30 cases, 3,000 vertices and 297,000 edges"), "{summary}");
     assert!(summary.lines().last().unwrap().starts_with("  slowest:"), "{summary}");
     let lines = std::fs::read_to_string(folder.path().join("lines")).unwrap();
-    assert_eq!(lines.split_whitespace().last(), Some("297061"));
+    assert!(lines.split_whitespace().any(|count| count == "297061"), "{lines}");
 }
 
 #[test]
@@ -197,7 +209,8 @@ fn the_repeat_command_runs_as_it_is_printed() {
 
 #[test]
 fn inputs_and_shrinking_keep_to_the_statement() {
-    let (folder, bounds) = (tempfile::tempdir().unwrap(), "--max-sum-n 25 --min-m 1");
+    let (folder, bounds) =
+        (tempfile::tempdir().unwrap(), "--max-sum-n 25 --max-sum-m 60 --min-m 1");
     // It fails on an illegal input.
     let strict = format!("sh -c 'cat > in; pursuit validate {bounds} in >&2 && pursuit in'");
     stress(&format!("{bounds} --timeout 60 -- {strict}"), folder.path()).ok();

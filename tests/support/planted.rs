@@ -1,97 +1,103 @@
-//! A small contest solution with mistakes to choose from, for trying `stress` and `judge`.
+//! A small contest solution with mistakes to choose from, for trying `stress`, `judge` and test sets.
 //!
-//! The first argument names the mistake. Without one the solution is right.
+//! - `planted` is right.
+//! - `planted MISTAKE` makes one of the [`MISTAKES`] of the search, or has one of the [`FAULTS`].
+//! - `planted MISTAKE CONDITION...` makes a mistake of the search only in the cases that meet all
+//!   conditions, as in `planted depth-2n+10 'm>=2n'`.
+//! - `planted mutants FOLDER N M` tries all mistakes behind many conditions on a folder of tests
+//!   whose cases may have N vertices and M edges.
 
-use std::io::Read;
+mod case;
+mod condition;
+mod mutation;
+mod search;
 
-fn main() {
-    let mistake = std::env::args().nth(1).unwrap_or_default();
+use std::io::{Read, Write};
+use std::process::ExitCode;
+
+use case::{Case, Moves, cases, predecessors};
+use condition::Condition;
+use search::{Extent, MISTAKES, Search};
+
+/// What can be wrong with the program apart from its search.
+const FAULTS: [&str; 8] = [
+    "opens-a-file",
+    "200-megabytes",
+    "stale-edges",
+    "small-array",
+    "counts-from-zero",
+    "recursion",
+    "recursion-in-main",
+    "slow-fixpoint",
+];
+
+fn main() -> ExitCode {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
+    let code = match arguments[..] {
+        [] => solve("", &[]),
+        ["mutants", folder, vertices, edges] => score(folder, vertices, edges),
+        [name, ref conditions @ ..] => solve(name, conditions),
+    };
+    code.unwrap_or_else(|message| {
+        eprintln!("planted: {message}");
+        ExitCode::from(2)
+    })
+}
+
+fn score(folder: &str, vertices: &str, edges: &str) -> Result<ExitCode, String> {
+    let number = |text: &str, least: usize| {
+        let number = text.parse().ok().filter(|&number| number >= least);
+        number.ok_or(format!("expected a number from {least} up, found {text:?}"))
+    };
+    let bounds = mutation::Bounds { vertices: number(vertices, 2)?, edges: number(edges, 1)? };
+    let score = mutation::score(folder.as_ref(), bounds)?;
+    // The exit code is the answer, so a closed pipe must not change it.
+    let _ = write!(std::io::stdout(), "{score}");
+    Ok(if score.survivors.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Answers the input with the mistake or the fault of this name, or rightly if the name is empty.
+fn solve(name: &str, conditions: &[&str]) -> Result<ExitCode, String> {
+    let mistake = MISTAKES.iter().find(|known| known.0 == name).map(|known| known.1);
+    if mistake.is_none() && !(name.is_empty() || FAULTS.contains(&name) && conditions.is_empty()) {
+        return Err(format!("{name:?} is no mistake, or takes no conditions"));
+    }
+    let parse = |text: &&str| Condition::parse(text).ok_or(format!("{text:?} is no condition"));
+    let conditions = conditions.iter().map(parse).collect::<Result<Vec<_>, _>>()?;
+
     let mut text = String::new();
-    if mistake == "opens-a-file" {
+    if name == "opens-a-file" {
         text = std::fs::read_to_string("input.txt").unwrap();
     }
     let _ballast =
-        std::hint::black_box(vec![1u8; if mistake == "200-megabytes" { 200 << 20 } else { 0 }]);
+        std::hint::black_box(vec![1u8; if name == "200-megabytes" { 200 << 20 } else { 0 }]);
     std::io::stdin().read_to_string(&mut text).unwrap();
-    let mut numbers = text.split_whitespace().map(|word| word.parse::<usize>().unwrap());
-    let mut next = || numbers.next().unwrap();
-    let mut moves = Vec::new();
-    for case in 1..=next() {
-        let (n, m) = (next(), next());
-        if mistake != "stale-edges" {
-            moves.clear();
+    let (mut search, mut earlier_moves) = (Search::default(), Moves::new());
+    for (index, mut case) in cases(&text).enumerate() {
+        let size = case.size();
+        assert!(name != "small-array" || size.vertices < 100, "index out of bounds");
+        if name == "stale-edges" {
+            keep_earlier_moves(&mut case, &mut earlier_moves);
         }
-        moves.resize(moves.len().max(n), Vec::new());
-        for _ in 0..m {
-            let (from, to) = (next() - 1, next() - 1);
-            moves[from].push(to);
-        }
-        assert!(mistake != "small-array" || n < 100, "index out of bounds");
-        let (bob, alice) = (next() - 1, next() - 1);
-        let lost = match &*mistake {
-            "recursion" => on_a_small_stack(|| by_recursion(&moves)),
-            "recursion-in-main" => by_recursion(&moves),
-            "slow-fixpoint" => by_fixpoint(&moves),
-            _ => bob_loses(&moves, &mistake),
+        let mistake = mistake.filter(|_| conditions.iter().all(|condition| condition.holds(size)));
+        let is_lost = match name {
+            "recursion" => on_a_small_stack(|| by_recursion(&case.moves))[case.bob][case.alice],
+            "recursion-in-main" => by_recursion(&case.moves)[case.bob][case.alice],
+            "slow-fixpoint" => by_fixpoint(&case.moves)[case.bob][case.alice],
+            _ => search.bob_loses(&case, mistake, Extent::WholeTable),
         };
-        let verdict = if lost[bob][alice] { "No" } else { "Yes" };
-        let number = if mistake == "counts-from-zero" { case - 1 } else { case };
-        println!("Case #{number}: {verdict}");
+        let number = if name == "counts-from-zero" { index } else { index + 1 };
+        println!("Case #{number}: {}", if is_lost { "No" } else { "Yes" });
     }
+    Ok(ExitCode::SUCCESS)
 }
 
-/// For each pair, whether Bob loses with the first move.
-fn bob_loses(moves: &[Vec<usize>], mistake: &str) -> Vec<Vec<bool>> {
-    let n = moves.len();
-    let before = predecessors(moves);
-    let mut closed = vec![vec![0u32; n]; n];
-    let is_trapped: fn(u32, usize) -> bool = match mistake {
-        "8-bit-wraps-early" => |closed, degree| closed as u8 == degree as u8,
-        "8-bit-never-arrives" => |closed, degree| usize::from(closed as u8) == degree,
-        _ => |closed, degree| closed as usize == degree,
-    };
-    let mut lost = [vec![vec![false; n]; n], vec![vec![false; n]; n]];
-    let mut queued = vec![vec![false; n]; n];
-    let mut queue = std::collections::VecDeque::new();
-    let (bobs_turn, alices_turn) = (0, 1);
-    for bob in 0..n {
-        queue.push_back((bobs_turn, bob, bob, 0));
-        if mistake != "stepping-on-alice-is-safe" {
-            queue.push_back((alices_turn, bob, bob, 0));
-        }
-        if moves[bob].is_empty() && mistake != "stuck-bob-survives" {
-            let counts =
-                |&alice: &usize| mistake != "both-stuck-is-a-win" || !moves[alice].is_empty();
-            queue.extend((0..n).filter(counts).map(|alice| (bobs_turn, bob, alice, 0)));
-        }
-    }
-    while let Some((turn, bob, alice, plies)) = queue.pop_front() {
-        let too_deep = mistake == "depth-limit" && plies > 4 * n;
-        if too_deep || std::mem::replace(&mut lost[turn][bob][alice], true) {
-            continue;
-        }
-        if turn == bobs_turn {
-            for &from in &before[alice] {
-                if !std::mem::replace(&mut queued[bob][from], true) {
-                    queue.push_back((alices_turn, bob, from, plies + 1));
-                }
-            }
-            continue;
-        }
-        for &from in &before[bob] {
-            closed[alice][from] += 1;
-            if is_trapped(closed[alice][from], moves[from].len()) {
-                queue.push_back((bobs_turn, from, alice, plies + 1));
-            }
-        }
-    }
-    lost[if mistake == "alice-moves-first" { alices_turn } else { bobs_turn }].clone()
-}
-
-fn predecessors(moves: &[Vec<usize>]) -> Vec<Vec<usize>> {
-    let mut before = vec![Vec::new(); moves.len()];
-    (0..moves.len()).for_each(|from| moves[from].iter().for_each(|&to| before[to].push(from)));
-    before
+/// Gives the case the edges of all earlier ones too, as when the lists are not cleared in between.
+fn keep_earlier_moves(case: &mut Case, earlier: &mut Moves) {
+    earlier.resize(earlier.len().max(case.moves.len()), Vec::new());
+    earlier.iter_mut().zip(&case.moves).for_each(|(all, new)| all.extend(new));
+    case.moves.clone_from(earlier);
 }
 
 /// 128 KiB holds about a thousand calls, which is also Python's usual limit.
