@@ -2,28 +2,26 @@
 
 mod support;
 
+use std::cell::LazyCell;
+
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use pursuit::format::{ReadOptions, Reader};
 use pursuit::generate::Family;
-use pursuit::{Engine, Game, Graph, Options, Player, Rules, solve};
-
-fn graph(family: Family, vertices: u32) -> Graph {
-    support::case(family, vertices).graph().unwrap()
-}
+use pursuit::{Engine, Game, Graph, Options, Rules, solve};
+use support::{generated, lost_counts, oracle, settings, shapes};
 
 fn counts(graph: &Graph, options: &Options) -> [u64; 2] {
-    let solution = solve(graph, options).unwrap();
-    [Player::Bob, Player::Alice].map(|turn| solution.lost_count(turn))
+    lost_counts(&solve(graph, options).unwrap())
 }
 
-/// `path` and `clock` are the sweep's worst cases: thousands and millions of thin levels.
+/// `path` and `clock` are the sweep's worst cases: their games last thousands and millions of plies.
 fn engines(criterion: &mut Criterion) {
     use Family::*;
     for family in [Random, Dense, Dag, Rmat, King, Tree, CopWin, Path, Clock] {
         let mut group = criterion.benchmark_group(format!("engines/{family}"));
         for vertices in [100, 400, 1600] {
-            let graph = graph(family, vertices);
-            let expected = counts(&graph, &Options::new().engine(Engine::Queue));
+            let graph = generated(family, vertices);
+            let expected = lost_counts(&oracle(&graph));
             // At the largest size, one run of the matrix engine takes many seconds.
             for &engine in
                 Engine::ALL.iter().filter(|&&engine| engine != Engine::Matrix || vertices <= 400)
@@ -37,12 +35,24 @@ fn engines(criterion: &mut Criterion) {
     }
 }
 
+/// The table of all positions on shapes that the generator does not make.
+fn tables(criterion: &mut Criterion) {
+    let (mut group, options) = (criterion.benchmark_group("table"), Options::new());
+    for (name, graph) in shapes::all(4096) {
+        let expected = LazyCell::new(|| lost_counts(&oracle(&graph)));
+        group.bench_function(name, |bencher| {
+            let expected = *expected;
+            bencher.iter(|| assert_eq!(counts(&graph, &options), expected));
+        });
+    }
+}
+
 fn threads(criterion: &mut Criterion) {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     for (family, vertices) in
         [(Family::Random, 200_000), (Family::King, 8100), (Family::Tree, 8000)]
     {
-        let (graph, options) = (graph(family, vertices), Options::new());
+        let (graph, options) = (generated(family, vertices), Options::new());
         let game = Game::new(&graph, &Rules::new(), &options).unwrap();
         game.check_counts(&game.counts().unwrap()).unwrap();
         let expected = counts(&graph, &options);
@@ -58,7 +68,7 @@ fn threads(criterion: &mut Criterion) {
 }
 
 fn parsing(criterion: &mut Criterion) {
-    let graph = graph(Family::Random, 200_000);
+    let graph = generated(Family::Random, 200_000);
     let (n, m) = (graph.vertex_count(), graph.edge_count());
     let lines = |line: fn(u32, u32) -> String| {
         graph.edges().map(|(from, to)| line(from.0 + 1, to.0 + 1)).collect::<String>()
@@ -85,10 +95,5 @@ fn parsing(criterion: &mut Criterion) {
     }
 }
 
-fn settings() -> Criterion {
-    let second = std::time::Duration::from_secs(1);
-    Criterion::default().sample_size(10).warm_up_time(second / 4).measurement_time(second)
-}
-
-criterion_group!(name = benches; config = settings(); targets = engines, threads, parsing);
+criterion_group!(name = benches; config = settings(); targets = engines, tables, threads, parsing);
 criterion_main!(benches);
