@@ -4,7 +4,6 @@
 //! that does not fit ends with [`Error::OutOfMemory`] instead of an abort.
 
 mod budget;
-mod cgroup;
 mod list;
 mod narrow;
 mod shared;
