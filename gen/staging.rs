@@ -5,39 +5,25 @@
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::path::Path;
 
 use crate::earlier::checksum;
-use crate::shared::signals::on_interrupt;
+use crate::shared::signals::temporary_paths;
 use crate::shared::suite_index::{INDEX, Index, Row, STAGING};
 use crate::shared::whole_file::inherit;
 use crate::shared::{Failure, Result};
-
-/// The temporary folder, where the handler for Ctrl-C can reach it.
-static UNFINISHED: Mutex<Option<PathBuf>> = Mutex::new(None);
-
-fn unfinished() -> MutexGuard<'static, Option<PathBuf>> {
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 pub struct Staging<'a> {
     folder: &'a Path,
     temporary: tempfile::TempDir,
     names: Vec<String>,
-    /// Keeps other runs out, so that their temporary folders are known to be left over.
+    /// A lock on the folder. It keeps other runs out, so any other temporary folder is a leftover.
     _lock: Option<File>,
 }
 
 impl<'a> Staging<'a> {
     /// Makes `folder` if need be, clears up after a killed run, and makes a temporary folder.
     pub fn new(folder: &'a Path) -> Result<Self> {
-        on_interrupt(|| {
-            let path = unfinished();
-            let _ = path.as_ref().map(fs::remove_dir_all);
-            // The lock stays taken, so that no new file is begun before the exit.
-            std::mem::forget(path);
-        });
         let at_folder = |error| Failure::from(error).at(folder.display());
         fs::create_dir_all(folder).map_err(at_folder)?;
         let lock = File::open(folder).ok();
@@ -45,11 +31,11 @@ impl<'a> Staging<'a> {
             let why = "another run is writing a set to this folder";
             return Err(Failure::Input(why.to_owned()).at(folder.display()));
         }
-        let mut unfinished = unfinished();
+        let mut paths = temporary_paths();
         recover(folder).map_err(at_folder)?;
         let temporary =
             tempfile::Builder::new().prefix(STAGING).tempdir_in(folder).map_err(at_folder)?;
-        *unfinished = Some(temporary.path().to_owned());
+        paths.push(temporary.path().to_owned());
         Ok(Self { folder, temporary, names: Vec::new(), _lock: lock })
     }
 
@@ -72,7 +58,7 @@ impl<'a> Staging<'a> {
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<String> {
         let file = {
-            let _no_interrupt = unfinished();
+            let _no_interrupt = temporary_paths();
             File::create_new(self.temporary.path().join(draft))
         };
         let target = self.folder.join(name);
@@ -100,8 +86,8 @@ impl<'a> Staging<'a> {
             return Err(Failure::Input(why.to_owned()).at(self.folder.join(name).display()));
         }
         self.write_as(INDEX, DRAFT, |out| write!(out, "{index}"))?;
-        let mut unfinished = unfinished();
-        *unfinished = None;
+        let mut paths = temporary_paths();
+        paths.retain(|path| path != self.temporary.path());
         let staged = self.temporary.keep();
         fs::rename(staged.join(DRAFT), staged.join(INDEX))
             .and_then(|()| recover(self.folder))

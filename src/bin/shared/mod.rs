@@ -1,6 +1,7 @@
 //! What both programs share: exit codes, resource flags, signals, and files that appear whole.
 
 mod bounds;
+mod destination;
 mod failure;
 mod resources;
 pub mod signals;
@@ -15,14 +16,14 @@ use std::process::ExitCode;
 pub use bounds::BoundsArgs;
 use clap::CommandFactory;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+#[allow(unused_imports, reason = "only `pursuit` works long before it writes")]
+pub use destination::check_writable;
 pub use failure::{Failure, Result};
 #[allow(unused_imports, reason = "only `pursuit` passes it on")]
 pub use resources::Memory;
 pub use resources::Resources;
 #[allow(unused_imports, reason = "only `pursuit` limits other programs")]
 pub use resources::parse_size;
-#[allow(unused_imports, reason = "only `pursuit` works long before it writes")]
-pub use whole_file::check_writable;
 pub use whole_file::write_whole;
 
 /// Writes a line to standard error. Its hidden characters are escaped, since it may hold names of

@@ -1,6 +1,8 @@
 //! Ending in good order on a signal.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::fs;
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, Once, OnceLock, PoisonError};
 
 static CLEAN_UPS: Mutex<Vec<fn()>> = Mutex::new(Vec::new());
 
@@ -11,6 +13,27 @@ pub fn on_interrupt(clean_up: fn()) {
     CLEAN_UPS.lock().unwrap_or_else(PoisonError::into_inner).push(clean_up);
     // Without a handler the signal still ends the program, which is all that can be done.
     WATCHING.get_or_init(|| _ = watch());
+}
+
+/// The temporary files and folders that an interrupt removes, if they are still there. Whoever
+/// holds the lock is not interrupted.
+pub fn temporary_paths() -> MutexGuard<'static, Vec<PathBuf>> {
+    static PATHS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+    static WATCHING: Once = Once::new();
+    fn lock() -> MutexGuard<'static, Vec<PathBuf>> {
+        PATHS.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+    WATCHING.call_once(|| {
+        on_interrupt(|| {
+            let paths = lock();
+            for path in paths.iter() {
+                let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+            }
+            // The lock stays taken, so that no new file is begun before the exit.
+            std::mem::forget(paths);
+        })
+    });
+    lock()
 }
 
 /// Undoes what is half done. The process must end after this.

@@ -17,9 +17,9 @@ use workloads::WorkloadArgs;
 
 use crate::console::{self, BestEffort, counted};
 use crate::input::would_replace;
+use crate::picture::check_svg;
 use crate::race::Solver;
 use crate::runner::{LimitArgs, ProgramArgs};
-use crate::shared::whole_file::check_svg;
 use crate::shared::{Failure, Resources, Result, check_writable, one_of, write_whole};
 use crate::timing::parse_seconds;
 

@@ -11,10 +11,10 @@ use pursuit::{Graph, Player, Value, Vertex};
 use shades::{Shade, Shades, lasts};
 
 use crate::input::{GraphArgs, Input};
+use crate::picture::check_svg;
 use crate::picture::svg::{Canvas, Fill};
 use crate::picture::terminal::{ColourArgs, Painter};
 use crate::picture::{self, Mark, WHITE};
-use crate::shared::whole_file::check_svg;
 use crate::shared::{Failure, Resources, Result, write_whole};
 use crate::start::{RulesArgs, Setup, Slice, StartArgs, listed};
 use crate::timing::Timeout;

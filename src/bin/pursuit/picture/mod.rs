@@ -5,11 +5,12 @@ pub mod svg;
 pub mod terminal;
 
 use std::fmt;
+use std::path::Path;
 
 pub use mark::Mark;
 use pursuit::format::{Grid, Names};
 
-use crate::shared::{Failure, Result};
+use crate::shared::{Failure, Result, check_writable};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Colour(pub u8, pub u8, pub u8);
@@ -45,4 +46,17 @@ pub fn grid_for<'a>(flag: &str, names: &'a Names) -> Result<&'a Grid> {
 pub fn dot_string(text: &str) -> String {
     let text = text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
     format!("\"{}\"", text.replace('\n', "\\n"))
+}
+
+/// Fails if `path` cannot be written, or if its name promises another kind of picture than SVG.
+pub fn check_svg(path: &Path) -> Result<()> {
+    const OTHERS: [&str; 10] =
+        ["png", "jpg", "jpeg", "gif", "webp", "bmp", "tif", "tiff", "pdf", "eps"];
+    let extension = path.extension().unwrap_or_default();
+    if OTHERS.iter().any(|other| extension.eq_ignore_ascii_case(other)) {
+        let why =
+            "--svg writes SVG only; name the file .svg, and convert it, such as with rsvg-convert";
+        return Err(Failure::Input(why.to_owned()).at(path.display()));
+    }
+    check_writable(path)
 }
