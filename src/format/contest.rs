@@ -18,33 +18,59 @@ const TRUSTED_EDGES: usize = 1 << 21;
 const CASES: Wanted = Wanted { what: "the number of cases", range: 0..=4_000_000_000 };
 
 pub(super) struct Contest<'a> {
-    scanner: Scanner<'a>,
-    /// `None` for a single case without a count, whose starts may be left out.
+    pub(super) scanner: Scanner<'a>,
+    /// The number of cases, or `None` for a single case without a count, whose starts may be left out.
     cases: Option<u64>,
-    /// What has been read of the current case, so that it can go on after a pause in the input.
-    vertices: Option<u32>,
-    count: Option<u32>,
+    /// The part of the current case that comes next. The fields below hold the parts before it.
+    next: Part,
+    vertices: u32,
+    edge_count: usize,
     edges: List<Edge>,
-    /// The source of an edge, or Bob's start, whose partner is yet to come.
+    /// The source of an edge, or Bob's start, while the second vertex of its pair is yet to come.
     first_of_pair: Option<u32>,
+    start: Option<Position>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    VertexCount,
+    EdgeCount,
+    Edges,
+    Starts,
+    /// The case is complete.
+    Nothing,
 }
 
 impl<'a> Contest<'a> {
     pub(super) fn new(source: Source<'a>, counted: bool) -> Result<Self> {
-        let edges = source.budget().list();
         let mut contest = Self {
+            edges: source.budget().list(),
             scanner: Scanner::new(source),
             cases: None,
-            vertices: None,
-            count: None,
-            edges,
+            next: Part::VertexCount,
+            vertices: 0,
+            edge_count: 0,
             first_of_pair: None,
+            start: None,
         };
         if counted {
             contest.cases = Some(contest.number(&CASES)?.into());
         }
-        contest.scanner.source.heeds_pauses = true;
         Ok(contest)
+    }
+
+    /// Whether `case` would have to wait for the input. This reads as much of that case as has come.
+    pub(super) fn would_wait(&mut self, number: u64) -> Result<bool> {
+        if number > self.cases.unwrap_or(1) {
+            return self.scanner.would_wait();
+        }
+        let mut read_ahead = || -> Result<bool> {
+            while self.next != Part::Nothing && !self.scanner.would_wait()? {
+                self.step()?;
+            }
+            Ok(self.next != Part::Nothing)
+        };
+        read_ahead().map_err(|error| error.in_case(number))
     }
 
     /// Reads the case with this number, or makes sure that the input ends if there is none.
@@ -59,45 +85,58 @@ impl<'a> Contest<'a> {
                 .scanner
                 .unexpected(format!("{END_OF_INPUT} after {cases} case{plural}")));
         }
-        self.body(number == cases).map(Some).map_err(|error| error.in_case(number))
+        self.finish(number == cases).map(Some).map_err(|error| error.in_case(number))
     }
 
-    fn body(&mut self, is_last: bool) -> Result<Case> {
-        let vertices = match self.vertices {
-            Some(vertices) => vertices,
-            None => self
-                .number(&Wanted { range: 1..=*Wanted::VERTICES.range.end(), ..Wanted::VERTICES })?,
-        };
-        self.vertices = Some(vertices);
-        let count = self.count.map_or_else(|| self.number(&Wanted::EDGES), Ok)?;
-        self.count = Some(count);
-        self.read_edges(vertices, count as usize)?;
-        let has_start = self.cases.is_some()
-            || self.first_of_pair.is_some()
-            || !self.scanner.peek()?.is_empty();
-        let start = has_start
-            .then(|| {
-                self.pair(vertices, |side| {
-                    Wanted::vertex(["Bob's start", "Alice's start"][side], vertices).describe()
-                })
-            })
-            .transpose()?;
-        let unused = self.edges.budget().list();
-        let mut case =
-            Case::new(Names::numbered(1, vertices), std::mem::replace(&mut self.edges, unused));
-        case.start = start.map(|[bob, alice]| Position::start(bob, alice));
-        (self.vertices, self.count) = (None, None);
+    /// Reads the rest of the current case, and hands it over.
+    fn finish(&mut self, is_last: bool) -> Result<Case> {
+        while self.next != Part::Nothing {
+            self.step()?;
+        }
         // If more pairs follow, the count was too low and these were no starts: give no answer.
         if is_last
-            && let rest @ [_, _, ..] = self.scanner.peek_unless_paused()?
-            && rest.iter().all(|vertex| (1..=vertices).contains(vertex))
+            && !self.scanner.would_wait()?
+            && let rest @ [_, _, ..] = self.scanner.peek()?
+            && rest.iter().all(|vertex| (1..=self.vertices).contains(vertex))
         {
-            let plural = if count == 1 { "" } else { "s" };
+            let (count, plural) = (self.edge_count, if self.edge_count == 1 { "" } else { "s" });
             return Err(self
                 .scanner
                 .unexpected(format!("{END_OF_INPUT} after {count} edge{plural} and the starts")));
         }
+        let no_edges = self.edges.budget().list();
+        let edges = std::mem::replace(&mut self.edges, no_edges);
+        let mut case = Case::new(Names::numbered(1, self.vertices), edges);
+        (case.start, self.next) = (self.start.take(), Part::VertexCount);
         Ok(case)
+    }
+
+    /// Reads a little more of the current case. One step needs only the next number to have come.
+    fn step(&mut self) -> Result<()> {
+        let vertices = self.vertices;
+        match self.next {
+            Part::VertexCount => {
+                let wanted =
+                    Wanted { range: 1..=*Wanted::VERTICES.range.end(), ..Wanted::VERTICES };
+                (self.vertices, self.next) = (self.number(&wanted)?, Part::EdgeCount);
+            }
+            Part::EdgeCount => {
+                (self.edge_count, self.next) = (self.number(&Wanted::EDGES)? as usize, Part::Edges);
+            }
+            Part::Edges if self.edges.len() < self.edge_count => self.read_some_edges()?,
+            Part::Edges if self.cases.is_none() && self.scanner.peek()?.is_empty() => {
+                self.next = Part::Nothing;
+            }
+            Part::Edges | Part::Starts => {
+                let whose =
+                    if self.first_of_pair.is_none() { "Bob's start" } else { "Alice's start" };
+                let pair = self.half_of_pair(|| Wanted::vertex(whose, vertices).describe())?;
+                self.start = pair.map(|[bob, alice]| Position::start(bob, alice));
+                self.next = if pair.is_some() { Part::Nothing } else { Part::Starts };
+            }
+            Part::Nothing => {}
+        }
+        Ok(())
     }
 
     fn number(&mut self, wanted: &Wanted) -> Result<u32> {
@@ -111,54 +150,47 @@ impl<'a> Contest<'a> {
         Ok(value)
     }
 
-    fn read_edges(&mut self, vertices: u32, count: usize) -> Result<()> {
-        while self.edges.len() < count {
-            let edges = &mut self.edges;
-            let (done, left) = (edges.len(), count - edges.len());
-            let (pairs, _) = self.scanner.peek()?.as_chunks();
-            let pairs =
-                &pairs[..if self.first_of_pair.is_some() { 0 } else { pairs.len().min(left) }];
-            if edges.spare() <= pairs.len() {
-                edges.reserve_exact(left.min(done.max(pairs.len()).max(TRUSTED_EDGES)))?;
-            }
-            edges.extend_from_slice(pairs)?;
-            // Zero wraps round, so one comparison finds every bad vertex.
-            let mut highest = 0;
-            for vertex in edges[done..].as_flattened_mut() {
-                *vertex = vertex.wrapping_sub(1);
-                highest = highest.max(*vertex);
-            }
-            if highest >= vertices {
-                let good =
-                    edges[done..].iter().take_while(|edge| edge.iter().all(|&end| end < vertices));
-                edges.truncate(done + good.count());
-            }
-            self.scanner.skip(2 * (edges.len() - done));
-            if edges.len() == done {
-                // A bad edge, or one that two pieces share.
-                let wanted = Wanted::vertex("a vertex", vertices);
-                let edge = self.pair(vertices, |_| {
-                    format!("{} in edge {} of {count}", wanted.describe(), done + 1)
-                })?;
+    /// Takes the edges that the scanner has at hand, or else a single vertex.
+    fn read_some_edges(&mut self) -> Result<()> {
+        let (edges, vertices, count) = (&mut self.edges, self.vertices, self.edge_count);
+        let (done, left) = (edges.len(), count - edges.len());
+        let (pairs, _) = self.scanner.peek()?.as_chunks();
+        let pairs = &pairs[..if self.first_of_pair.is_some() { 0 } else { pairs.len().min(left) }];
+        if edges.spare() <= pairs.len() {
+            edges.reserve_exact(left.min(done.max(pairs.len()).max(TRUSTED_EDGES)))?;
+        }
+        edges.extend_from_slice(pairs)?;
+        // Zero wraps round, so one comparison finds every bad vertex.
+        let mut highest = 0;
+        for vertex in edges[done..].as_flattened_mut() {
+            *vertex = vertex.wrapping_sub(1);
+            highest = highest.max(*vertex);
+        }
+        if highest >= vertices {
+            let good =
+                edges[done..].iter().take_while(|edge| edge.iter().all(|&end| end < vertices));
+            edges.truncate(done + good.count());
+        }
+        self.scanner.skip(2 * (edges.len() - done));
+        if edges.len() == done {
+            // The next edge is bad, or its two ends are in different pieces of the text.
+            let wanted = Wanted::vertex("a vertex", vertices);
+            let expected = || format!("{} in edge {} of {count}", wanted.describe(), done + 1);
+            if let Some(edge) = self.half_of_pair(expected)? {
                 self.edges.push(edge)?;
             }
         }
         Ok(())
     }
 
-    /// Two vertices, numbered from 0. `expected` describes the first or the second for a message.
-    fn pair(&mut self, vertices: u32, expected: impl Fn(usize) -> String) -> Result<[u32; 2]> {
-        loop {
-            let side = usize::from(self.first_of_pair.is_some());
-            let vertex = self
-                .take(&Wanted::vertex("", vertices))?
-                .ok_or_else(|| self.scanner.unexpected(expected(side)))?
-                - 1;
-            match self.first_of_pair.take() {
-                Some(first) => return Ok([first, vertex]),
-                None => self.first_of_pair = Some(vertex),
-            }
-        }
+    /// Reads one vertex, which `expected` describes for a message. If it is the second of its pair,
+    /// this returns both, numbered from 0.
+    fn half_of_pair(&mut self, expected: impl Fn() -> String) -> Result<Option<[u32; 2]>> {
+        let found = self.take(&Wanted::vertex("", self.vertices))?;
+        let vertex = found.ok_or_else(|| self.scanner.unexpected(expected()))? - 1;
+        let pair = self.first_of_pair.map(|first| [first, vertex]);
+        self.first_of_pair = pair.is_none().then_some(vertex);
+        Ok(pair)
     }
 }
 

@@ -1,14 +1,12 @@
 //! From bytes as people store them to plain text: gzip, encodings, line ends and exotic spaces.
 
-use std::io::{self, Cursor, Read};
+use std::io::{self, Read};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
-use super::Paused;
 use super::error::{Cause, ReadError, Result, malformed, unsupported};
-
-pub(super) type Input<'a> = Box<dyn Read + Send + 'a>;
+use super::pause::{self, Input};
 
 /// The encoding of a text that has no byte order mark.
 ///
@@ -64,6 +62,7 @@ pub(super) fn is_tar(head: &[u8]) -> bool {
 pub(super) fn open(input: Input<'_>, encoding: Option<Encoding>) -> Result<Input<'_>> {
     /// The decoder waits for so many bytes, to see whether they are a byte order mark.
     const MARK_BYTES: usize = 3;
+    let peek = |input| pause::peek(input).map_err(|error| ReadError::at(1, Cause::Io(error)));
     let (mut head, mut input) = peek(input)?;
     if head.starts_with(GZIP) {
         (head, input) = peek(Box::new(Gzip(MultiGzDecoder::new(input))))?;
@@ -78,37 +77,6 @@ pub(super) fn open(input: Input<'_>, encoding: Option<Encoding>) -> Result<Input
     decoder.encoding(encoding.map(|encoding| encoding.0)).bom_override(true);
     decoder.utf8_passthru(encoding.is_none());
     Ok(Box::new(decoder.build(input)))
-}
-
-/// The first bytes, enough for any magic number, and the input with those put back.
-fn peek(mut input: Input<'_>) -> Result<(Vec<u8>, Input<'_>)> {
-    const SIZE: usize = 8;
-    let mut head = Vec::new();
-    let rest: Input = loop {
-        match input.by_ref().take((SIZE - head.len()) as u64).read_to_end(&mut head) {
-            // A terminal signals its end only once, so do not ask again.
-            Ok(_) if head.len() < SIZE => break Box::new(io::empty()),
-            Ok(_) => break input,
-            Err(error) if !Paused::is_cause_of(&error) => {
-                return Err(ReadError::at(1, Cause::Io(error)));
-            }
-            // A whole line may be all that comes before an answer is wanted.
-            Err(_) if head.ends_with(b"\n") && head.is_ascii() && !head.contains(&0) => {
-                break Box::new(PausedOnce(true).chain(input));
-            }
-            Err(_) => {}
-        }
-    };
-    Ok((head.clone(), Box::new(Cursor::new(head).chain(rest))))
-}
-
-/// Passes on a pause that was met while peeking.
-struct PausedOnce(bool);
-
-impl Read for PausedOnce {
-    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-        if std::mem::take(&mut self.0) { Err(Paused.into()) } else { Ok(0) }
-    }
 }
 
 /// A gzip decoder whose errors say that they are about gzip.

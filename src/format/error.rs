@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Format, Paused, Spelling};
+use super::{Format, Spelling};
 use crate::Error;
 
 pub(super) type Result<T, E = ReadError> = std::result::Result<T, E>;
@@ -104,11 +104,6 @@ impl ReadError {
     pub(super) fn or_try(mut self, flags: impl IntoIterator<Item = impl Into<Flag>>) -> Self {
         self.flags.extend(flags.into_iter().map(Into::into));
         self
-    }
-
-    /// Whether the read only found the input paused, and can be made again.
-    pub(super) fn is_pause(&self) -> bool {
-        matches!(&self.cause, Cause::Io(error) if Paused::is_cause_of(error))
     }
 
     pub(super) fn in_case(self, case: u64) -> Self {

@@ -2,9 +2,9 @@
 
 use std::io::{self, Read};
 
-use super::decode::{self, Input};
+use super::decode;
 use super::error::{Result, unsupported};
-use super::pause::Paused;
+use super::pause::{Input, Paused};
 use crate::memory::List;
 
 const ZERO_BYTE: &str = "expected text, found binary data (a zero byte); \
@@ -12,7 +12,7 @@ const ZERO_BYTE: &str = "expected text, found binary data (a zero byte); \
 
 pub(super) struct Feed<'a> {
     input: Input<'a>,
-    /// The first `len` bytes are waiting. The rest is room.
+    /// The first `len` bytes are waiting to be taken. The rest is room for the next read.
     buffer: List<u8>,
     len: usize,
     /// The least that the buffer grows by.
@@ -20,13 +20,24 @@ pub(super) struct Feed<'a> {
     is_at_start: bool,
     /// How the input ended, once it has.
     pub(super) end: Option<io::Result<()>>,
-    /// Whether the input has paused after the waiting bytes, and nobody has been told.
+    /// Whether a pause in the input ends a `fill`. Otherwise the fill reads again, and so waits.
+    pub(super) stops_at_pauses: bool,
+    /// Whether the input has paused after the waiting bytes. Nothing is read until this is cleared.
     pub(super) has_paused: bool,
 }
 
 impl<'a> Feed<'a> {
     pub(super) fn new(input: Input<'a>, buffer: List<u8>, step: usize) -> Self {
-        Self { input, buffer, len: 0, step, is_at_start: true, end: None, has_paused: false }
+        Self {
+            input,
+            buffer,
+            len: 0,
+            step,
+            is_at_start: true,
+            end: None,
+            stops_at_pauses: false,
+            has_paused: false,
+        }
     }
 
     pub(super) fn waiting(&self) -> &[u8] {
@@ -46,8 +57,8 @@ impl<'a> Feed<'a> {
         Ok(())
     }
 
-    /// Reads until `size` bytes wait, or the input ends, or it pauses and that counts.
-    pub(super) fn fill(&mut self, size: usize, pause_counts: bool) -> Result<()> {
+    /// Reads until `size` bytes wait, or the input ends, or it pauses and `stops_at_pauses` is set.
+    pub(super) fn fill(&mut self, size: usize) -> Result<()> {
         let start = self.len;
         while self.end.is_none() && self.len < size && !self.has_paused {
             // A small input should not pay for zeroing a whole chunk.
@@ -66,7 +77,7 @@ impl<'a> Feed<'a> {
                 }
                 Ok(count) => self.len += count,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                Err(error) if Paused::is_cause_of(&error) => self.has_paused = pause_counts,
+                Err(error) if Paused::is_cause_of(&error) => self.has_paused = self.stops_at_pauses,
                 Err(error) => self.end = Some(Err(error)),
             }
         }

@@ -33,6 +33,17 @@ pub(super) fn is_graph(line: &[u8], budget: &Budget) -> bool {
     parse(line, 0, budget).is_ok()
 }
 
+/// Whether `read` would have to wait for the input. This moves past lines that are only a header.
+pub(super) fn would_wait(source: &mut Source) -> Result<bool> {
+    while !source.would_wait()? {
+        if !source.peek_line()?.is_some_and(|(_, text)| HEADERS.contains(&text)) {
+            return Ok(false);
+        }
+        source.next_line()?;
+    }
+    Ok(true)
+}
+
 /// Reads the next graph, if there is one.
 pub(super) fn read(source: &mut Source) -> Result<Option<Case>> {
     let budget = source.budget().clone();

@@ -273,6 +273,42 @@ impl Read for Halting<'_> {
     }
 }
 
+/// An input that pauses after each of these texts.
+fn pausing_after(texts: &[&'static str]) -> impl Read + Send {
+    struct Script(std::collections::VecDeque<Option<&'static [u8]>>);
+    impl Read for Script {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            let Some(next) = self.0.pop_front() else { return Ok(0) };
+            let mut text = next.ok_or(Paused)?;
+            let count = text.read(buffer)?;
+            if !text.is_empty() {
+                self.0.push_front(Some(text));
+            }
+            Ok(count)
+        }
+    }
+    Script(texts.iter().flat_map(|text| [Some(text.as_bytes()), None]).collect())
+}
+
+#[test]
+fn each_pause_is_reported_once_and_after_the_cases_before_it() {
+    // A digit is a case with that many vertices, and a dot is a pause.
+    let streams: [(&[_], _); 4] = [
+        (&["2\n2 1\n1 2\n1 2\n3 ", "1\n1 ", "2\n1 ", "3\n"], "2...3."),
+        (&["2\n2 1\n1 2\n1 2\n\n", " \n", "3 0\n1 3\n"], "2..3."),
+        (&["Cl\nBw\n\nC", "l\n"], "43.4."),
+        (&["Cl\n", "Bw\n>>graph6<<\n", "Cl\n"], "4.3.4."),
+    ];
+    for (texts, expected) in streams {
+        let mut reader = Reader::new(pausing_after(texts), ReadOptions::new()).unwrap();
+        let event = || match reader.next_ready() {
+            std::task::Poll::Pending => Some(".".to_owned()),
+            std::task::Poll::Ready(case) => Some(case?.unwrap().names().len().to_string()),
+        };
+        assert_eq!(std::iter::from_fn(event).collect::<String>(), expected, "{texts:?}");
+    }
+}
+
 proptest! {
     #![proptest_config(Config { cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 

@@ -3,15 +3,14 @@
 use std::io::Read;
 
 use super::ReadOptions;
-use super::error::{Cause, Result};
+use super::error::Result;
 use super::names::Names;
-use super::pause::Paused;
 use super::queries::Queries;
 use super::source::Source;
 use crate::Position;
 
 /// [`Queries`] from an input whose writer may wait for each answer. It gives the starts that have come
-/// whenever the input has [`Paused`], or has filled a chunk, and ends after its first error.
+/// whenever the input has [`Paused`](super::Paused), or has filled a chunk, and ends after its first error.
 ///
 /// ```
 /// use pursuit::format::{QueryStream, ReadOptions, Reader};
@@ -24,7 +23,7 @@ use crate::Position;
 pub struct QueryStream<'a> {
     source: Source<'a>,
     names: &'a Names,
-    /// The lines up to the first query, which settle the columns, and then the latest chunk.
+    /// Holds the lines up to the first query, which show what the columns are, and the latest chunk.
     queries: Queries,
     has_ended: bool,
 }
@@ -46,30 +45,20 @@ impl<'a> QueryStream<'a> {
         options: &ReadOptions,
     ) -> Result<Self> {
         let mut source = Source::new(Box::new(input), options)?;
-        source.resume(true);
+        source.stop_at_pauses(true);
         let queries = Queries::of(source.budget().list());
         Ok(Self { source, names, queries, has_ended: false })
     }
 
     fn read(&mut self) -> Result<Option<Vec<Position>>> {
-        loop {
-            match self.source.advance() {
-                Ok(true) => {}
-                Ok(false) => {
-                    return self.queries.check_size(self.source.last_line()).map(|()| None);
-                }
-                Err(error) if matches!(&error.cause, Cause::Io(cause) if Paused::is_cause_of(cause)) =>
-                {
-                    continue;
-                }
-                Err(error) => return Err(error),
-            }
+        while self.source.advance()? {
             let (line, is_waiting) = (self.source.line_at(0), self.source.has_paused());
             let starts = self.queries.follow(self.source.chunk(), line, is_waiting, self.names)?;
             if !starts.is_empty() {
                 return Ok(Some(starts));
             }
         }
+        self.queries.check_size(self.source.last_line()).map(|()| None)
     }
 }
 

@@ -33,6 +33,11 @@ enum Parser<'a> {
     Done,
 }
 
+/// Whether the writer of this format may wait for the answer to one case before it goes on.
+fn is_stream(format: Format) -> bool {
+    matches!(format, Format::Contest | Format::Case | Format::Graph6)
+}
+
 impl<'a> Reader<'a> {
     /// Looks at the start of `input`, which needs no buffering.
     ///
@@ -42,17 +47,11 @@ impl<'a> Reader<'a> {
     pub fn new(input: impl Read + Send + 'a, options: ReadOptions) -> Result<Self> {
         let mut source = Source::new(Box::new(input), &options)?;
         source.split_lines = matches!(options.format, Some(Format::Contest | Format::Case));
-        source.heeds_pauses =
-            matches!(options.format, None | Some(Format::Contest | Format::Case | Format::Graph6));
+        source.stop_at_pauses(options.format.is_none_or(is_stream));
         let sample =
             guess::is_needed(options.format).then(|| Sample::take(&mut source)).transpose()?;
-        let is_empty = sample.as_ref().is_none_or(Sample::is_blank)
-            && loop {
-                match source.peek_line() {
-                    Err(error) if error.is_pause() => {}
-                    line => break line?.is_none(),
-                }
-            };
+        let is_empty =
+            sample.as_ref().is_none_or(Sample::is_blank) && source.peek_line()?.is_none();
         let guess = match (options.format, &sample) {
             (None, _) if is_empty && options.allow_empty => Format::Graph6.into(),
             (format, _) if is_empty && format != Some(Format::Graph6) => {
@@ -78,7 +77,7 @@ impl<'a> Reader<'a> {
         if let Some((rule, advice)) = misplaced {
             return Err(unsupported(1, format!("{rule}, and this is read as {format}{advice}")));
         }
-        source.heeds_pauses = format == Format::Graph6;
+        source.stop_at_pauses(is_stream(format));
         let parser = match format {
             Format::Contest | Format::Case => {
                 Parser::Contest(Contest::new(source, format == Format::Contest)?)
@@ -100,13 +99,13 @@ impl<'a> Reader<'a> {
     /// contest file or a graph6 stream is complete. That is the time to answer the cases so far,
     /// since the next call may block.
     pub fn next_ready(&mut self) -> Poll<Option<Result<Case>>> {
-        let item = match self
-            .read(self.cases + 1)
-            .and_then(|case| case.map(|case| self.complete(case)).transpose())
-        {
-            Err(error) if error.is_pause() => return Poll::Pending,
-            result => result.map_err(|error| self.advise(error)).transpose(),
+        let case = match self.notice_pause() {
+            Ok(true) => return Poll::Pending,
+            Ok(false) => self.read(self.cases + 1),
+            Err(error) => Err(error),
         };
+        let case = case.and_then(|case| case.map(|case| self.complete(case)).transpose());
+        let item = case.map_err(|error| self.advise(error)).transpose();
         if !matches!(item, Some(Ok(_))) {
             (self.parser, self.sample) = (Parser::Done, None);
         }
@@ -116,21 +115,39 @@ impl<'a> Reader<'a> {
     /// The next graphs of a graph6 stream, as far as they are small and have been fetched, in pieces for
     /// the threads. If there is none, `next_ready` has what comes. The options do not apply to them.
     #[doc(hidden)]
-    pub fn next_small_graphs(&mut self) -> Poll<Result<Vec<SmallGraphs>>> {
+    pub fn next_small_graphs(&mut self) -> Result<Vec<SmallGraphs>> {
         let (Parser::Lines(source), Format::Graph6) = (&mut self.parser, self.guess.format) else {
-            return Poll::Ready(Ok(Vec::new()));
+            return Ok(Vec::new());
         };
-        let (pieces, bytes) = match source.unread() {
-            Ok(text) => SmallGraphs::split(text, self.cases + 1),
-            Err(error) if error.is_pause() => return Poll::Pending,
-            Err(error) => {
-                self.parser = Parser::Done;
-                return Poll::Ready(Err(error.in_case(self.cases + 1)));
-            }
+        let first_case = self.cases + 1;
+        let mut take = || -> Result<_> {
+            let text = if source.would_wait()? { &[] } else { source.unread()? };
+            let (pieces, bytes) = SmallGraphs::split(text, first_case);
+            source.skip(bytes);
+            Ok(pieces)
         };
-        source.skip(bytes);
+        let pieces = take().map_err(|error| {
+            self.parser = Parser::Done;
+            error.in_case(first_case)
+        })?;
         self.cases += pieces.iter().map(|piece| piece.count() as u64).sum::<u64>();
-        Poll::Ready(Ok(pieces))
+        Ok(pieces)
+    }
+
+    /// Whether the input has paused before the end of the next case. Each pause is reported once.
+    fn notice_pause(&mut self) -> Result<bool> {
+        let number = self.cases + 1;
+        let (would_wait, source) = match &mut self.parser {
+            Parser::Contest(contest) => (contest.would_wait(number)?, &mut contest.scanner.source),
+            Parser::Lines(source) if self.guess.format == Format::Graph6 => {
+                (graph6::would_wait(source).map_err(|error| error.in_case(number))?, source)
+            }
+            _ => return Ok(false),
+        };
+        if would_wait {
+            source.resume();
+        }
+        Ok(would_wait)
     }
 
     fn read(&mut self, number: u64) -> Result<Option<Case>> {

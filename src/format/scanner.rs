@@ -31,6 +31,7 @@ pub(super) struct Scanner<'a> {
     pub(super) source: Source<'a>,
     /// Pieces beyond those of this chunk are empty, and kept for their memory.
     pieces: Vec<Piece>,
+    /// The next number is at index `next` of the piece with this index.
     piece: usize,
     next: usize,
 }
@@ -44,30 +45,28 @@ impl<'a> Scanner<'a> {
     /// Some of the next numbers: at least one, unless the input has ended.
     #[inline]
     pub(super) fn peek(&mut self) -> Result<&[u32]> {
-        loop {
-            match self.pieces.get(self.piece) {
-                Some(piece) if self.next < piece.count => break,
-                Some(_) => (self.piece, self.next) = (self.piece + 1, 0),
-                None => {
-                    if !self.scan_chunk()? {
-                        return Ok(&[]);
-                    }
-                }
+        while !self.find_scanned_number() {
+            if !self.scan_chunk()? {
+                return Ok(&[]);
             }
         }
         let piece = &self.pieces[self.piece];
         Ok(&piece.numbers[self.next..piece.count])
     }
 
-    /// As `peek`, and nothing if that would mean waiting for the input.
-    pub(super) fn peek_unless_paused(&mut self) -> Result<&[u32]> {
-        match self.peek().map(drop) {
-            Err(error) if error.is_pause() => {
-                self.source.pause_again();
-                Ok(&[])
-            }
-            result => result.and_then(|()| self.peek()),
+    /// Whether `peek` would have to wait for an input that has paused.
+    #[inline]
+    pub(super) fn would_wait(&mut self) -> Result<bool> {
+        Ok(!self.find_scanned_number() && self.source.would_wait()?)
+    }
+
+    /// Moves past the pieces that are used up, and says whether this chunk has a number left.
+    #[inline]
+    fn find_scanned_number(&mut self) -> bool {
+        while self.pieces.get(self.piece).is_some_and(|piece| self.next >= piece.count) {
+            (self.piece, self.next) = (self.piece + 1, 0);
         }
+        self.piece < self.pieces.len()
     }
 
     /// Moves past `count` of the numbers that `peek` gave.

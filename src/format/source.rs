@@ -1,12 +1,13 @@
 //! The one way in for every format: normalized text, in chunks of whole lines.
 
 use std::ops::Range;
+use std::task::Poll;
 
 use super::ReadOptions;
-use super::decode::{self, Encoding, Input};
+use super::decode::{self, Encoding};
 use super::error::{Cause, ReadError, Result, malformed};
 use super::feed::Feed;
-use super::pause::Paused;
+use super::pause::Input;
 use crate::memory::{Budget, List};
 
 /// The longest line, in bytes. One graph6 line is a whole graph.
@@ -27,7 +28,7 @@ pub(super) fn numbered_lines(text: &[u8]) -> impl Iterator<Item = (u64, &[u8])> 
 pub(super) struct Source<'a> {
     feed: Feed<'a>,
     pub(super) encoding: Option<Encoding>,
-    /// The chunk is `..chunk_end`.
+    /// Its first `chunk_end` bytes are the current chunk.
     buffer: List<u8>,
     chunk_end: usize,
     /// The line on which the chunk starts.
@@ -35,12 +36,10 @@ pub(super) struct Source<'a> {
     /// The number of the latest line that `next_line` gave, and where the next one starts.
     line: u64,
     cursor: usize,
+    /// The bytes that one thread parses at a time.
     piece: usize,
     /// Whether a chunk may also end between the words of a line.
     pub(super) split_lines: bool,
-    /// Whether a chunk may end where the input pauses. Then the read that would wait fails first,
-    /// with `Paused`, and can be made again.
-    pub(super) heeds_pauses: bool,
 }
 
 impl<'a> Source<'a> {
@@ -59,7 +58,6 @@ impl<'a> Source<'a> {
             cursor: 0,
             piece,
             split_lines: false,
-            heeds_pauses: false,
         })
     }
 
@@ -83,12 +81,22 @@ impl<'a> Source<'a> {
 
     /// Moves on to the next chunk, if there is one. Its last line always has an end.
     pub(super) fn advance(&mut self) -> Result<bool> {
+        loop {
+            match self.advance_unless_paused()? {
+                Poll::Ready(has_chunk) => return Ok(has_chunk),
+                Poll::Pending => self.resume(),
+            }
+        }
+    }
+
+    /// As `advance`, but `Pending` if the input pauses before another line is complete.
+    fn advance_unless_paused(&mut self) -> Result<Poll<bool>> {
         self.budget().check_time()?;
         self.first_line = self.line_at(self.chunk_end);
         (self.line, self.cursor, self.chunk_end) = (self.first_line - 1, 0, 0);
         let mut size = self.chunk_size();
         let cut = loop {
-            self.feed.fill(size, self.heeds_pauses)?;
+            self.feed.fill(size)?;
             if let Some(cut) = self.cut(size) {
                 break cut;
             }
@@ -98,12 +106,8 @@ impl<'a> Source<'a> {
             }
             match self.feed.end.take_if(|end| end.is_err()) {
                 Some(Err(error)) => return Err(ReadError::at(self.first_line, Cause::Io(error))),
-                _ if self.feed.end.is_some() => return Ok(false),
-                _ if std::mem::take(&mut self.feed.has_paused) => {
-                    if self.heeds_pauses {
-                        return Err(ReadError::at(self.first_line, Cause::Io(Paused.into())));
-                    }
-                }
+                _ if self.feed.end.is_some() => return Ok(Poll::Ready(false)),
+                _ if self.feed.has_paused => return Ok(Poll::Pending),
                 _ if size >= MAX_LINE => {
                     return Err(malformed(
                         self.first_line,
@@ -117,7 +121,13 @@ impl<'a> Source<'a> {
         self.feed.take(cut, &mut self.buffer)?;
         self.chunk_end = decode::normalize(&mut self.buffer[..cut]);
         decode::check(self.chunk(), self.first_line, self.encoding)?;
-        Ok(true)
+        Ok(Poll::Ready(true))
+    }
+
+    /// Says whether a chunk may end early where the input pauses. That suits a stream of cases,
+    /// whose writer may be waiting for the answers.
+    pub(super) fn stop_at_pauses(&mut self, stops: bool) {
+        self.feed.stops_at_pauses = stops;
     }
 
     /// Whether the chunk is short because the input has paused.
@@ -125,21 +135,28 @@ impl<'a> Source<'a> {
         self.feed.has_paused
     }
 
-    /// Makes the next read tell of the pause that the last one told of.
-    pub(super) fn pause_again(&mut self) {
-        self.feed.has_paused = true;
+    /// Whether the input has paused with only blanks left unread, so that the next read would wait.
+    pub(super) fn would_wait(&mut self) -> Result<bool> {
+        while self.chunk()[self.cursor..].trim_ascii_start().is_empty() {
+            match self.advance_unless_paused()? {
+                Poll::Pending => return Ok(true),
+                Poll::Ready(true) => {}
+                Poll::Ready(false) => break,
+            }
+        }
+        Ok(false)
     }
 
-    /// Lets the next read wait for the input, and says whether a later pause counts.
-    pub(super) fn resume(&mut self, heeds_pauses: bool) {
-        (self.feed.has_paused, self.heeds_pauses) = (false, heeds_pauses);
+    /// Forgets the latest pause, so that the next read waits for the input.
+    pub(super) fn resume(&mut self) {
+        self.feed.has_paused = false;
     }
 
     /// Before the first read: the first `size` bytes as they came, or fewer if the input ends or
     /// pauses, and whether it ends with them.
     pub(super) fn head(&mut self, size: usize) -> Result<(&[u8], bool)> {
         debug_assert!(self.chunk_end == 0 && self.first_line == 1);
-        self.feed.fill(size, self.heeds_pauses)?;
+        self.feed.fill(size)?;
         let (waiting, has_ended) = (self.feed.waiting(), matches!(self.feed.end, Some(Ok(()))));
         Ok((&waiting[..waiting.len().min(size)], has_ended && waiting.len() <= size))
     }
@@ -162,7 +179,7 @@ impl<'a> Source<'a> {
     /// Calls `parse` with the chunk, and meanwhile fetches the next one on another thread.
     pub(super) fn parse_and_fetch(&mut self, parse: &mut (dyn FnMut(&[u8]) + Send)) -> Result<()> {
         let (size, chunk) = (self.chunk_size(), &self.buffer[..self.chunk_end]);
-        rayon::join(|| self.feed.fill(size, self.heeds_pauses), || parse(chunk)).0
+        rayon::join(|| self.feed.fill(size), || parse(chunk)).0
     }
 
     /// Where the next chunk can end, within `size` bytes.

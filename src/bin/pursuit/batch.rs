@@ -145,11 +145,8 @@ fn read_batch(input: &mut Input, limits: &Limits) -> (Vec<Option<Timed>>, Next) 
     input.show_reading();
     let (mut batch, mut bytes) = (Vec::new(), 0);
     match limits.takes_small_graphs.then(|| input.next_small_graphs()) {
-        Some(Poll::Pending) => return (batch, Next::Pause),
-        Some(Poll::Ready(Err(failure))) => return (batch, Next::End(Err(failure))),
-        Some(Poll::Ready(Ok(pieces))) if !pieces.is_empty() => {
-            return (batch, Next::SmallGraphs(pieces));
-        }
+        Some(Err(failure)) => return (batch, Next::End(Err(failure))),
+        Some(Ok(pieces)) if !pieces.is_empty() => return (batch, Next::SmallGraphs(pieces)),
         _ => {}
     }
     while bytes <= limits.batch {

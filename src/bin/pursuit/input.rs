@@ -132,13 +132,22 @@ pub fn is_stdin(path: Option<&Path>) -> bool {
 
 /// Opens a file or standard input, and gives the name for messages.
 pub fn open(path: Option<&Path>, waiting_for: &str) -> Result<(String, Box<dyn Read + Send>)> {
+    open_stream(path, waiting_for, None)
+}
+
+/// As `open`, for an input that reports when its writer has been silent for as long as `pause`.
+fn open_stream(
+    path: Option<&Path>,
+    waiting_for: &str,
+    pause: Option<Duration>,
+) -> Result<(String, Box<dyn Read + Send>)> {
     let Some(path) = path.filter(|_| !is_stdin(path)) else {
         if io::stdin().is_terminal() {
             console::note(format_args!(
                 "waiting for {waiting_for} on standard input; end it with Ctrl-D, or see pursuit --help"
             ));
         }
-        let input = pipe::stdin(pipe::PAUSE)
+        let input = pipe::stdin(pause)
             .map_err(|error| Failure::Input(format!("standard input: {error}")))?;
         return Ok(("standard input".to_owned(), input));
     };
@@ -147,7 +156,7 @@ pub fn open(path: Option<&Path>, waiting_for: &str) -> Result<(String, Box<dyn R
         return Err(Failure::Input(format!("{name}: expected a file, found a directory")));
     }
     match File::open(path) {
-        Ok(file) => Ok((name, pipe::telling_pauses(file, pipe::PAUSE))),
+        Ok(file) => Ok((name, pipe::reader(file, pause))),
         Err(error) => Err(Failure::Input(format!("{name}: cannot open: {error}"))),
     }
 }
@@ -184,10 +193,13 @@ pub struct Input {
     pub options: Options,
     control: Control,
     reader: Reader<'static>,
+    /// The number of the one case that `--case` asks for.
     only: Option<u64>,
+    /// How many cases have been read.
     seen: u64,
-    /// Spent on the next case so far.
+    /// The time spent on reading the next case so far.
     read_time: Duration,
+    /// Whether the input is being typed at a terminal.
     is_typed: bool,
     /// A case that was read ahead.
     held: Option<Timed>,
@@ -223,7 +235,7 @@ impl Input {
             .reverse(args.reverse)
             .control(&control)
             .shared_limit(&memory.limit);
-        let (name, file) = open(args.file.as_deref(), "a graph")?;
+        let (name, file) = open_stream(args.file.as_deref(), "a graph", Some(pipe::GRAPH_PAUSE))?;
         let is_typed = is_stdin(args.file.as_deref()) && io::stdin().is_terminal();
         let began = Instant::now();
         let reader = Reader::new(file, options).map_err(|error| read_failure(&name, error))?;
@@ -283,13 +295,14 @@ impl Input {
     }
 
     /// The next graphs, as far as they are small lines of graph6. It gives none if one case is asked for.
-    pub fn next_small_graphs(&mut self) -> Poll<Result<Vec<SmallGraphs>>> {
+    pub fn next_small_graphs(&mut self) -> Result<Vec<SmallGraphs>> {
         if self.only.is_some() || self.held.is_some() {
-            return Poll::Ready(Ok(Vec::new()));
+            return Ok(Vec::new());
         }
-        let pieces = std::task::ready!(self.reader.next_small_graphs());
-        self.seen += pieces.iter().flatten().map(|piece| piece.count() as u64).sum::<u64>();
-        Poll::Ready(pieces.map_err(|error| read_failure(&self.name, error)))
+        let pieces =
+            self.reader.next_small_graphs().map_err(|error| read_failure(&self.name, error))?;
+        self.seen += pieces.iter().map(|piece| piece.count() as u64).sum::<u64>();
+        Ok(pieces)
     }
 
     /// As `next`, but `Pending` once if the writer of the input has paused.

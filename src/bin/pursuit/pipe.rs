@@ -4,35 +4,37 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::time::Duration;
 
-use pursuit::format::Paused;
+/// How long the writer of graphs may be silent before it counts as waiting. One that is only busy
+/// seldom takes longer, and one that waits for an answer hardly notices the delay.
+pub const GRAPH_PAUSE: Duration = Duration::from_millis(5);
 
-/// A writer that is only busy seldom takes longer, and one that waits for a graph's answer hardly notices.
-pub const PAUSE: Duration = Duration::from_millis(5);
+/// A query is answered in far less time than that, so its writer counts as waiting at once.
+pub const QUERY_PAUSE: Duration = Duration::ZERO;
 
-/// For queries, whose answers take far less.
-pub const NO_PAUSE: Duration = Duration::ZERO;
-
-/// Standard input, without the buffer that would hide waiting text from a poll.
+/// Standard input as for `reader`, without the buffer that would hide waiting text from a poll.
 #[cfg(unix)]
-pub fn stdin(pause: Duration) -> io::Result<Box<dyn Read + Send>> {
+pub fn stdin(pause: Option<Duration>) -> io::Result<Box<dyn Read + Send>> {
     use std::os::fd::AsFd;
-    Ok(telling_pauses(io::stdin().as_fd().try_clone_to_owned()?.into(), pause))
+    Ok(reader(io::stdin().as_fd().try_clone_to_owned()?.into(), pause))
 }
 
 #[cfg(not(unix))]
-pub fn stdin(_: Duration) -> io::Result<Box<dyn Read + Send>> {
+pub fn stdin(_: Option<Duration>) -> io::Result<Box<dyn Read + Send>> {
     Ok(Box::new(io::stdin()))
 }
 
-/// `file` as an input that fails with `Paused` once before each read that would block for over `pause`.
+/// `file` as an input. With a `pause`, it fails with `Paused` once before each read that would block
+/// for longer than that.
 #[cfg_attr(not(unix), expect(unused_variables, reason = "only Unix can poll"))]
-pub fn telling_pauses(file: File, pause: Duration) -> Box<dyn Read + Send> {
+pub fn reader(file: File, pause: Option<Duration>) -> Box<dyn Read + Send> {
     #[cfg(unix)]
     if file.metadata().is_ok_and(|found| !found.is_file()) {
         // A larger pipe lets the writer go on while we solve. If it is no pipe, nothing happens.
         #[cfg(target_os = "linux")]
         let _ = rustix::pipe::fcntl_setpipe_size(&file, 1 << 20);
-        return Box::new(Pipe { file, pause, has_told: false });
+        if let Some(pause) = pause {
+            return Box::new(Pipe { file, pause, has_told: false });
+        }
     }
     Box::new(file)
 }
@@ -41,6 +43,7 @@ pub fn telling_pauses(file: File, pause: Duration) -> Box<dyn Read + Send> {
 struct Pipe {
     file: File,
     pause: Duration,
+    /// Whether the previous read has reported a pause, so that this one may block.
     has_told: bool,
 }
 
@@ -53,22 +56,8 @@ impl Read for Pipe {
             && poll(&mut [PollFd::new(&self.file, PollFlags::IN)], Some(&pause)) == Ok(0)
         {
             self.has_told = true;
-            return Err(Paused.into());
+            return Err(pursuit::format::Paused.into());
         }
         self.file.read(buffer)
-    }
-}
-
-/// An input that waits through a pause, for a command with nothing to say before the end.
-pub struct Patient<R>(pub R);
-
-impl<R: Read> Read for Patient<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self.0.read(buffer) {
-            Err(error) if error.get_ref().is_some_and(|cause| cause.is::<Paused>()) => {
-                self.0.read(buffer)
-            }
-            result => result,
-        }
     }
 }

@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::shared::{Failure, Result};
-use crate::{console, input, pipe};
+use crate::{console, input};
 
 pub const DAMAGED: &str = "it is damaged: its counts do not add up";
 
@@ -73,7 +73,7 @@ pub fn read_each<T: DeserializeOwned>(
         if path.and_then(|path| path.canonicalize().ok()).is_some_and(|path| !seen.insert(path)) {
             return Err(refuse("this file is given twice".to_owned()));
         }
-        let file = BufReader::new(input::decoded(pipe::Patient(file)));
+        let file = BufReader::new(input::decoded(file));
         let mut summaries = serde_json::Deserializer::from_reader(file).into_iter().peekable();
         if summaries.peek().is_none() {
             return Err(refuse("there is no summary in it; did its job finish?".to_owned()));

@@ -8,7 +8,7 @@ use pursuit::check::{self, Bounds, ValidateError};
 
 use crate::console::{self, counted};
 use crate::shared::{BoundsArgs, Failure, Resources, Result};
-use crate::{input, pipe, test_folder};
+use crate::{input, test_folder};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -73,7 +73,7 @@ fn validate(
     out: &mut dyn Write,
 ) -> Result<()> {
     let (name, file) = input::open(path, "contest input")?;
-    let file = BufReader::with_capacity(1 << 16, pipe::Patient(file));
+    let file = BufReader::with_capacity(1 << 16, file);
     let size = check::validate(file, bounds, options).map_err(|error| {
         match error {
             ValidateError::Illegal { .. } => Failure::Check(error.to_string()),

@@ -56,8 +56,10 @@ impl Sample {
             if source.has_paused() && !is_full {
                 match marks::is_stream(&sample) {
                     Some(true) => return Ok(sample),
-                    verdict => source.resume(verdict.is_none()),
+                    Some(false) => source.stop_at_pauses(false),
+                    None => {}
                 }
+                source.resume();
             } else if !is_full || is_cut || sample.data().nth(3).is_some() {
                 return Ok(sample);
             } else {

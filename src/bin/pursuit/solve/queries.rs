@@ -94,7 +94,7 @@ impl Queries {
             Self::Stdin(options) => options,
         };
         let unread = |error| read_failure("standard input", error);
-        let stdin = pipe::stdin(pipe::NO_PAUSE)
+        let stdin = pipe::stdin(Some(pipe::QUERY_PAUSE))
             .map_err(|error| Failure::Input(format!("standard input: {error}")))?;
         console::end_task();
         for starts in QueryStream::new_with(stdin, names, options).map_err(unread)? {
