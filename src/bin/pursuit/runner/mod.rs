@@ -2,6 +2,7 @@
 
 mod descendants;
 mod launch;
+mod limits;
 mod process;
 #[cfg(unix)]
 pub mod stopwatch;
@@ -10,50 +11,16 @@ mod verdict;
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::time::Duration;
 
-pub use process::Usage;
-use pursuit::memory::Bytes;
+pub use limits::{LimitArgs, Limits, Usage};
 pub use verdict::{Fault, Verdict};
 
 use crate::shared::text::is_hidden;
-use crate::shared::{Failure, Result, parse_size};
+use crate::shared::{Failure, Result};
 
 /// Output beyond the answers that a program may print before it is stopped, besides a few times
 /// their own length for extra spaces and blank lines.
 const SPARE_OUTPUT: usize = 1 << 16;
-
-/// With less, the stopwatch itself might not run.
-const LEAST_STACK: u64 = 64 << 10;
-
-#[derive(clap::Args, Debug)]
-pub struct LimitArgs {
-    /// The memory that a program may have resident, such as 256M [default: no limit]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    pub program_memory: Option<u64>,
-
-    /// A program's stack; judges mostly give it as much as the memory [default: that of ulimit -s]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    pub stack: Option<u64>,
-}
-
-impl LimitArgs {
-    pub fn with_timeout(&self, timeout: Duration) -> Result<Limits> {
-        #[cfg(unix)]
-        let most = stopwatch::stack_limits()[1].unwrap_or(u64::MAX);
-        #[cfg(not(unix))]
-        let most = 0;
-        let why = match self.stack {
-            Some(_) if most == 0 => {
-                "on this system a program's stack is set when it is linked".to_owned()
-            }
-            Some(bytes) if bytes > most => format!("ulimit -Hs allows at most {}", Bytes(most)),
-            Some(..LEAST_STACK) => format!("expected at least {}", Bytes(LEAST_STACK)),
-            stack => return Ok(Limits { timeout, memory: self.program_memory, stack }),
-        };
-        Err(Failure::Input(why).at("--stack"))
-    }
-}
 
 /// Any number of programs.
 #[derive(clap::Args, Debug)]
@@ -90,20 +57,6 @@ impl ProgramArgs {
             })
         });
         quoted.chain(plain).collect()
-    }
-}
-
-/// What one run may take.
-#[derive(Clone, Copy)]
-pub struct Limits {
-    pub timeout: Duration,
-    pub memory: Option<u64>,
-    pub stack: Option<u64>,
-}
-
-impl Limits {
-    fn is_over(&self, bytes: u64) -> bool {
-        self.memory.is_some_and(|limit| bytes > limit)
     }
 }
 

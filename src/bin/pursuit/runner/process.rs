@@ -10,9 +10,10 @@ use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
+use super::descendants;
+use super::limits::{Limits, Usage};
 #[cfg(unix)]
 use super::stopwatch::Stopwatch;
-use super::{Limits, descendants};
 use crate::shared::signals::on_interrupt;
 
 /// The end of standard error that is kept, to show why a program crashed.
@@ -30,15 +31,6 @@ const MEMORY_POLL: Duration = Duration::from_millis(100);
 
 /// The running program, where the handler for Ctrl-C can reach it.
 static CHILD: Mutex<Option<Box<dyn ChildWrapper>>> = Mutex::new(None);
-
-/// What one run has taken.
-#[derive(Clone, Copy, Default)]
-pub struct Usage {
-    /// Wall-clock time, from before the process is started.
-    pub time: Duration,
-    /// In bytes, or 0 if the system does not say.
-    pub peak_memory: u64,
-}
 
 pub(super) enum End {
     Exited(ExitStatus),

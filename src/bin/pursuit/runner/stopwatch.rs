@@ -20,7 +20,7 @@ use rustix::process::{Pid, Resource, Rlimit, WaitOptions, getrlimit, setrlimit, 
 use serde::{Deserialize, Serialize};
 
 use super::descendants;
-use super::process::Usage;
+use super::limits::Usage;
 
 /// The first argument of that process. No command begins with a space.
 const MARK: &str = " stopwatch";
@@ -61,12 +61,6 @@ impl Stopwatch {
             Err(_) => Ok(None),
         }
     }
-}
-
-/// The stack that a program gets unless it is given one, and the most that it can be given.
-pub(super) fn stack_limits() -> [Option<u64>; 2] {
-    let Rlimit { current, maximum } = getrlimit(Resource::Stack);
-    [current, maximum]
 }
 
 /// Does the stopwatch's job, if this process was started as one.

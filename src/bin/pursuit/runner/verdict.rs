@@ -6,7 +6,7 @@ use std::process::ExitStatus;
 use pursuit::format::quote;
 use pursuit::memory::Bytes;
 
-use super::Limits;
+use super::limits::Limits;
 use super::process::{End, Outcome};
 
 /// Lines from the end of standard error that are shown after a crash.
@@ -100,7 +100,7 @@ fn overflow(status: ExitStatus, outcome: &Outcome, limits: &Limits) -> Option<St
         // A shell reports the signal of its child in the exit code.
         let signal = status.signal().or(status.code().map(|code| code - 128));
         (
-            limits.stack.or(super::stopwatch::stack_limits()[0]),
+            limits.stack.or(super::limits::stack_limits()[0]),
             signal == Some(signal_hook::consts::SIGSEGV),
         )
     };
