@@ -94,6 +94,7 @@ fn copwin_judges_filters_and_sums_up() {
         [json!({"graphs": 3, "cop_win": 2, "max_capture_time": 2})]
     );
     assert_eq!(pursuit("copwin --json --undirected", ROADS).json()[0]["start"], "mill");
+    assert_eq!(pursuit("copwin --summary", "?\n").ok(), "1 graph, 0 cop-win\n");
     pursuit("copwin --filter", ROADS).fails(2, "--filter passes on lines of graph6");
 }
 

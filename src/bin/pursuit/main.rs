@@ -2,11 +2,9 @@
 
 mod batch;
 mod bench;
-mod census;
 mod compare;
 mod console;
 mod cops;
-mod copwin;
 mod draw;
 mod explain;
 mod input;
@@ -32,6 +30,7 @@ mod validate;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use cops::copwin;
 
 const AFTER_HELP: &str = "\
 Examples:

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use pursuit::{CopBounds, CopEvidence, CopReason, Vertex};
 use serde::Serialize;
 
-use crate::census::Subject;
+use super::finding::Subject;
 use crate::console::{counted, printable};
 
 #[derive(Serialize)]

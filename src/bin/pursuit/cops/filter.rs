@@ -2,11 +2,11 @@
 
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
-use super::Finding;
+use super::finding::Finding;
 use super::summary::Settings;
 use crate::shared::{Failure, Result};
 
-/// Each with the results of a comparison that meet it. A longer sign comes before its prefix.
+/// The signs, each with the results of a comparison that meet it. A longer sign comes before its prefix.
 const SIGNS: [(&str, &[Ordering]); 7] = [
     ("<=", &[Less, Equal]),
     (">=", &[Greater, Equal]),
@@ -17,8 +17,8 @@ const SIGNS: [(&str, &[Ordering]); 7] = [
     (">", &[Greater]),
 ];
 
-/// All of its conditions must hold. Without any, the cops must win.
-#[derive(Clone, Debug)]
+/// A graph passes if it meets all the conditions. Where there are none, it passes if the cops win.
+#[derive(Clone, Debug, Default)]
 pub struct Filter(Vec<Condition>);
 
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::census::Subject;
+use super::finding::Subject;
 use crate::shards::{Shard, checksum, mix};
 
 /// One input that a summary has counted.
@@ -11,13 +11,13 @@ use crate::shards::{Shard, checksum, mix};
 pub(super) struct Origin {
     pub(super) shard: Option<Shard>,
     pub(super) graphs: u64,
-    /// The fewest and the most that a graph has.
+    /// The fewest vertices and the most that one of its graphs has.
     pub(super) vertices: Option<[u64; 2]>,
     /// There is none for an input without graphs, or from a summary of version 1.
     pub(super) digest: Option<String>,
 }
 
-/// Of the graphs so far. It is a sum, so neither their order nor the threads change it.
+/// A checksum of the graphs so far. It is a sum, so neither their order nor the threads change it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Digest {
     sum: u64,

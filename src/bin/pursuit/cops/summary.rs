@@ -7,18 +7,16 @@ use indicatif::HumanCount;
 use pursuit::{CopCount, CopQuery};
 use serde::{Deserialize, Serialize};
 
-use super::Finding;
+use super::finding::{Bounds, Finding, Subject};
 use super::origin::{Digest, Origin};
-use super::undecided::Undecided;
-use crate::census::Subject;
 use crate::console::{counted, printable};
 
-/// Of the JSON. A later program must still read this one and the first, which lacks `inputs`
+/// The version of the JSON. A later program must still read this one and the first, which lacks `inputs`
 /// and the undecided graphs.
 pub(super) const VERSION: u32 = 2;
 
 /// The flags that change the totals.
-#[derive(clap::Args, Serialize, Deserialize, Clone, Debug, PartialEq, Eq)]
+#[derive(clap::Args, Serialize, Deserialize, Clone, Debug, Default, PartialEq, Eq)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Settings {
     /// Ask only whether K cops suffice
@@ -37,7 +35,7 @@ pub(super) struct Settings {
     #[arg(long)]
     pub(super) lazy: bool,
 
-    /// It is a flag of the input.
+    /// Whether `--directed` was given. That flag is declared with those of the input.
     #[arg(skip)]
     pub(super) directed: bool,
 }
@@ -55,7 +53,7 @@ impl Settings {
         query
     }
 
-    /// As they would be typed.
+    /// The flags as they would be typed.
     pub(super) fn flags(&self) -> String {
         let counts = [("--cops", self.cops), ("--max-cops", self.max_cops)];
         let switches = [
@@ -94,18 +92,26 @@ impl Example {
     }
 }
 
+/// A graph on which time or memory ran out.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Undecided {
+    pub(super) graph: Example,
+    pub(super) bounds: Bounds,
+}
+
 /// For each value: how many graphs have it, and the first of them.
 #[derive(Default)]
 pub(super) struct Histogram(pub(super) BTreeMap<u64, (u64, Example)>);
 
 #[derive(Default)]
-pub struct Totals {
+pub(super) struct Totals {
     pub(super) graphs: u64,
-    /// Those on which the cops that were allowed suffice.
+    /// The graphs on which the cops that were allowed suffice.
     pub(super) cop_win: u64,
     pub(super) cop_numbers: Histogram,
     pub(super) capture_times: Histogram,
-    /// They count among the `graphs`, and nowhere else.
+    /// These count among the `graphs`, and nowhere else.
     pub(super) undecided: Vec<Undecided>,
     pub(super) digest: Digest,
 }
