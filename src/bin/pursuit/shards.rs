@@ -3,7 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
-use std::io::BufReader;
+use std::io::{BufReader, Read};
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -17,10 +17,10 @@ use crate::{console, input};
 pub const DAMAGED: &str = "it is damaged: its counts do not add up";
 
 /// One of the parts that a job is cut into.
-#[derive(Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Serialize, Deserialize, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[serde(try_from = "String", into = "String")]
 pub struct Shard {
-    /// From 0.
+    /// It counts from 0.
     pub index: u32,
     pub count: u32,
 }
@@ -59,63 +59,111 @@ impl fmt::Display for Shard {
     }
 }
 
-/// Gives `add` each summary in these files or on standard input, with the name of its file. They are
-/// the output of `command`, and a file has one or more.
-pub fn read_each<T: DeserializeOwned>(
-    paths: &[PathBuf],
-    command: &str,
-    mut add: impl FnMut(T, &str) -> std::result::Result<(), String>,
-) -> Result<()> {
-    let mut seen = HashSet::new();
+/// The stored output of one shard of a job, or of several that were merged before.
+pub trait Mergeable: DeserializeOwned {
+    /// The command that prints such a summary.
+    const COMMAND: &str;
+
+    /// The latest version of the format. All versions from 1 on are read.
+    const VERSION: u32;
+
+    fn version(&self) -> u32;
+
+    /// Whether its counts agree with each other.
+    fn is_sound(&self) -> bool;
+
+    /// Why it cannot belong to the same job as `first`, if it cannot.
+    fn mismatch(&self, first: &Stored<Self>) -> Option<String>;
+
+    /// The labels of the shards that it has counted.
+    fn shards(&self) -> impl Iterator<Item = Shard>;
+}
+
+/// A summary, and where it was read.
+pub struct Stored<T> {
+    pub summary: T,
+    pub file: String,
+    /// Its place in the file, from 1.
+    number: u64,
+}
+
+impl<T> Stored<T> {
+    pub fn refusal(&self, why: impl fmt::Display) -> Failure {
+        Failure::Input(format!("summary {}: {why}", self.number)).at(&self.file)
+    }
+}
+
+/// Reads the summaries in these files or on standard input, of which there is at least one. It fails
+/// unless all are sound and of one job, and no shard is among them twice.
+pub fn read_all<T: Mergeable>(paths: &[PathBuf]) -> Result<Vec<Stored<T>>> {
+    let (mut all, mut files) = (Vec::new(), HashSet::new());
     for path in paths.iter().map(|path| Some(&**path)).chain(paths.is_empty().then_some(None)) {
         let (name, file) = input::open(path, "summaries")?;
-        let refuse = |why: String| Failure::Input(why).at(&name);
-        if path.and_then(|path| path.canonicalize().ok()).is_some_and(|path| !seen.insert(path)) {
-            return Err(refuse("this file is given twice".to_owned()));
+        if path.and_then(|path| path.canonicalize().ok()).is_some_and(|path| !files.insert(path)) {
+            return Err(Failure::Input("this file is given twice".to_owned()).at(name));
         }
-        let file = BufReader::new(input::decoded(file));
-        let mut summaries = serde_json::Deserializer::from_reader(file).into_iter().peekable();
-        if summaries.peek().is_none() {
-            return Err(refuse("there is no summary in it; did its job finish?".to_owned()));
+        all.extend(read_file::<T>(&name, file)?);
+    }
+    let mut file_of_shard = HashMap::new();
+    for stored in &all {
+        let (summary, version) = (&stored.summary, stored.summary.version());
+        if !(1..=T::VERSION).contains(&version) {
+            let latest = T::VERSION;
+            let why =
+                format!("it has version {version}, and this program reads those up to {latest}");
+            return Err(stored.refusal(why));
         }
-        for (number, summary) in (1u64..).zip(summaries) {
-            let summary = summary.map_err(|error| {
-                let error = console::printable(&error.to_string());
-                refuse(format!("expected the output of {command}: {error}"))
-            })?;
-            add(summary, &name).map_err(|why| refuse(format!("summary {number}: {why}")))?;
+        if let Some(why) = summary.mismatch(&all[0]) {
+            return Err(stored.refusal(why));
+        }
+        if !summary.is_sound() {
+            return Err(stored.refusal(DAMAGED));
+        }
+        for shard in summary.shards() {
+            if let Some(other) = file_of_shard.insert(shard, &stored.file) {
+                return Err(stored.refusal(format_args!("{other} has counted shard {shard} too")));
+            }
         }
     }
-    Ok(())
+    Ok(all)
 }
 
-/// The file that has each label.
-#[derive(Default)]
-pub struct Labels(HashMap<Shard, String>);
-
-impl Labels {
-    pub fn add(&mut self, shard: Shard, name: &str) -> std::result::Result<(), String> {
-        let other = self.0.insert(shard, name.to_owned());
-        other.map_or(Ok(()), |other| Err(format!("{other} has counted shard {shard} too")))
+fn read_file<T: Mergeable>(name: &str, file: impl Read) -> Result<Vec<Stored<T>>> {
+    let refuse = |why: String| Failure::Input(why).at(name);
+    let text = BufReader::new(input::decoded(file));
+    let summaries = serde_json::Deserializer::from_reader(text).into_iter();
+    let summaries: Vec<T> = summaries.collect::<serde_json::Result<_>>().map_err(|error| {
+        let error = console::printable(&error.to_string());
+        refuse(format!("expected the output of {}: {error}", T::COMMAND))
+    })?;
+    if summaries.is_empty() {
+        return Err(refuse("there is no summary in it; did its job finish?".to_owned()));
     }
+    let stored = |(number, summary)| Stored { summary, file: name.to_owned(), number };
+    Ok((1..).zip(summaries).map(stored).collect())
+}
 
-    /// Fails unless these are all the labels of `count` shards.
-    pub fn check_all(&self, count: u32) -> std::result::Result<(), String> {
-        let strangers = self.0.iter().filter(|(shard, _)| shard.count != count);
-        let own = self.0.iter().filter(|(shard, _)| shard.count == count).min();
-        if let Some(((shard, name), (_, first))) = strangers.min().zip(own) {
-            return Err(format!("{name} is shard {shard}, and {first} is one of {count} shards"));
-        }
-        let missing = (0..count)
-            .map(|index| Shard { index, count })
-            .find(|shard| !self.0.contains_key(shard));
-        missing.map_or(Ok(()), |shard| {
-            Err(format!("shard {shard} is missing, and only {} of {count} are here", self.0.len()))
-        })
+/// Fails unless the labels of these summaries are those of all the shards of one job.
+pub fn check_complete<T: Mergeable>(all: &[Stored<T>]) -> std::result::Result<(), String> {
+    let labels: Vec<_> = all
+        .iter()
+        .flat_map(|stored| stored.summary.shards().map(|shard| (shard, &stored.file)))
+        .collect();
+    let Some(&(Shard { count, .. }, first)) = labels.first() else { return Ok(()) };
+    if let Some((shard, name)) = labels.iter().find(|(shard, _)| shard.count != count) {
+        return Err(format!("{name} is shard {shard}, and {first} is one of {count} shards"));
+    }
+    let present: HashSet<_> = labels.iter().map(|(shard, _)| shard.index).collect();
+    match (0..count).find(|index| !present.contains(index)) {
+        Some(index) => Err(format!(
+            "shard {index}/{count} is missing, and only {} of {count} are here",
+            present.len()
+        )),
+        None => Ok(()),
     }
 }
 
-/// Of the vertices by number, and the edges between them.
+/// A checksum of the number of vertices, and of the edges by the numbers of their ends.
 pub fn checksum(graph: &Graph) -> u64 {
     graph.edges().fold(mix(graph.vertex_count() as u64), |sum, (from, to)| {
         sum.wrapping_add(mix(u64::from(from.0) << 32 | u64::from(to.0)))

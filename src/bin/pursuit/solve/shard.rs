@@ -9,11 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::report::{write_counts, write_size};
 use crate::console::player_key;
 use crate::json::json_line;
-use crate::shards::{DAMAGED, Labels, Shard, checksum, read_each};
+use crate::shards::{self, Mergeable, Shard, Stored, checksum};
 use crate::shared::{Failure, Result};
 use crate::start::PLAYERS;
-
-const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -22,6 +20,7 @@ struct Summary {
     graph: Identity,
     rules: Rules,
     shard: Shard,
+    /// How many of Bob's vertices the shard has counted.
     rows: u64,
     lost_bob_to_move: u64,
     lost_alice_to_move: u64,
@@ -69,7 +68,7 @@ pub(super) fn write(game: &Game, shard: Shard, first: Player, out: &mut dyn Writ
     json_line(
         out,
         &Summary {
-            version: VERSION,
+            version: Summary::VERSION,
             graph,
             rules,
             shard,
@@ -80,41 +79,44 @@ pub(super) fn write(game: &Game, shard: Shard, first: Player, out: &mut dyn Writ
     )
 }
 
-pub(super) fn merge(paths: &[PathBuf], as_json: bool, out: &mut dyn Write) -> Result<()> {
-    let (mut labels, mut sum) = (Labels::default(), None::<(Summary, String)>);
-    read_each(paths, "solve --shard", |own: Summary, name| {
-        if own.version != VERSION {
-            return Err(format!(
-                "it has version {}, and this program reads {VERSION}",
-                own.version
-            ));
-        }
-        let (vertices, rows) = (u64::from(own.graph.vertices), own.rows);
+impl Mergeable for Summary {
+    const COMMAND: &str = "solve --shard";
+    const VERSION: u32 = 1;
+
+    fn version(&self) -> u32 {
+        self.version
+    }
+
+    /// From each of its vertices, Bob loses against at least one of Alice's, and at most all.
+    fn is_sound(&self) -> bool {
+        let (vertices, rows) = (u64::from(self.graph.vertices), self.rows);
         let is_possible = |lost| rows <= vertices && (rows..=rows * vertices).contains(&lost);
-        if !(is_possible(own.lost_bob_to_move) && is_possible(own.lost_alice_to_move)) {
-            return Err(DAMAGED.to_owned());
+        is_possible(self.lost_bob_to_move) && is_possible(self.lost_alice_to_move)
+    }
+
+    fn mismatch(&self, Stored { summary: first, file, .. }: &Stored<Self>) -> Option<String> {
+        if self.rules != first.rules {
+            return Some(format!("it was made under other rules than {file}"));
         }
-        let Some((sum, first)) = &mut sum else {
-            labels.add(own.shard, name)?;
-            sum = Some((own, name.to_owned()));
-            return Ok(());
-        };
-        if own.rules != sum.rules {
-            return Err(format!("it was made under other rules than {first}"));
-        }
-        if own.graph != sum.graph {
-            return Err(format!("it is of another graph than {first}"));
-        }
-        labels.add(own.shard, name)?;
-        sum.rows = sum.rows.saturating_add(rows);
-        sum.lost_bob_to_move = sum.lost_bob_to_move.saturating_add(own.lost_bob_to_move);
-        sum.lost_alice_to_move = sum.lost_alice_to_move.saturating_add(own.lost_alice_to_move);
-        Ok(())
-    })?;
-    let (Summary { graph, rules, shard, rows, lost_bob_to_move, lost_alice_to_move, .. }, name) =
-        sum.expect("a file without a summary is refused");
-    labels.check_all(shard.count).map_err(Failure::Input)?;
-    let Identity { vertices, edges, .. } = graph;
+        (self.graph != first.graph).then(|| format!("it is of another graph than {file}"))
+    }
+
+    fn shards(&self) -> impl Iterator<Item = Shard> {
+        std::iter::once(self.shard)
+    }
+}
+
+pub(super) fn merge(paths: &[PathBuf], as_json: bool, out: &mut dyn Write) -> Result<()> {
+    let all = shards::read_all::<Summary>(paths)?;
+    shards::check_complete(&all).map_err(Failure::Input)?;
+    let sum = |count: fn(&Summary) -> u64| {
+        all.iter().map(|stored| count(&stored.summary)).fold(0, u64::saturating_add)
+    };
+    let rows = sum(|summary| summary.rows);
+    let lost_bob_to_move = sum(|summary| summary.lost_bob_to_move);
+    let lost_alice_to_move = sum(|summary| summary.lost_alice_to_move);
+    let Summary { graph, rules, shard, .. } = &all[0].summary;
+    let Identity { vertices, edges, .. } = *graph;
     if rows != u64::from(vertices) {
         let why = format!(
             "the shards have counted {rows} of {vertices} rows; make them all with one version of pursuit"
@@ -122,9 +124,7 @@ pub(super) fn merge(paths: &[PathBuf], as_json: bool, out: &mut dyn Write) -> Re
         return Err(Failure::Input(why));
     }
     let first = PLAYERS.iter().find(|&&player| player_key(player) == rules.first);
-    let &first = first.ok_or_else(|| {
-        Failure::Input("it is damaged: no player moves first".to_owned()).at(name)
-    })?;
+    let &first = first.ok_or_else(|| all[0].refusal("it is damaged: no player moves first"))?;
     if as_json {
         return json_line(
             out,
