@@ -2,7 +2,6 @@
 
 mod batch;
 mod bench;
-mod compare;
 mod console;
 mod cops;
 mod draw;
@@ -13,7 +12,6 @@ mod judge;
 mod picture;
 mod pipe;
 mod play;
-mod race;
 mod runner;
 mod shards;
 #[path = "../shared/mod.rs"]
@@ -29,6 +27,7 @@ mod validate;
 
 use std::process::ExitCode;
 
+use bench::compare;
 use clap::{Parser, Subcommand};
 use cops::copwin;
 

@@ -9,12 +9,6 @@ use pursuit::{Control, Error};
 use crate::console;
 use crate::shared::{Failure, signals};
 
-/// Runs `work`, and gives its seconds too.
-pub fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
-    let began = Instant::now();
-    (work(), seconds(began.elapsed()))
-}
-
 /// Whole nanoseconds, so that JSON shows no rounding noise.
 pub fn seconds(time: Duration) -> f64 {
     time.as_nanos() as u64 as f64 / 1e9

@@ -11,8 +11,9 @@ use pursuit::{Engine, Error};
 use super::curves::Curve;
 use super::data::Setting;
 use super::measure::{Entrant, Results};
+use super::race::Solver;
+use super::timing::Dropout;
 use crate::console::{brief, counted};
-use crate::race::{Dropout, Solver};
 use crate::shared::{Failure, Result};
 
 const PANEL: (u32, u32) = (480, 340);

@@ -1,7 +1,7 @@
 //! What the times of one entrant on one series say together.
 
 use super::measure::{Entrant, Results, Row};
-use crate::race::Timing;
+use super::timing::Timing;
 
 /// An exponent is fitted to this many of the largest sizes, since fixed costs bend the small end. With fewer,
 /// or with sizes closer together than the ratio, a step in the cache or a change of method would pass for it.

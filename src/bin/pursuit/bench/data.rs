@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use sysinfo::{CpuRefreshKind, System};
 
 use super::measure::{Bench, Results, Row};
+use super::timing::{Dropout, status};
 use crate::console::{counted, csv_cell};
 use crate::json::json_line;
-use crate::race::{Dropout, status};
 use crate::shared::Result;
 
 const COLUMNS: [&str; 19] = [

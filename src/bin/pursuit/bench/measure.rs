@@ -7,9 +7,10 @@ use pursuit::{Engine, Error};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::Args;
+use super::race::{Race, Solver};
+use super::timing::{Dropout, Finish, Timing};
 use super::workloads::{Series, Source, Workload};
 use crate::console::{self, printable};
-use crate::race::{self, Dropout, Finish, Solver, Timing};
 use crate::runner::{Limits, Program, Verdict};
 use crate::shared::{Failure, Memory, Result};
 use crate::solve::verdict;
@@ -52,7 +53,7 @@ pub(super) struct Row<'a> {
     pub(super) edges: usize,
     /// What the time is of: `table`, `start`, `counts` or `process`.
     pub(super) timed: &'static str,
-    pub(super) timing: Finish,
+    pub(super) timing: Finish<Timing>,
     /// Over `matrix`, over `queue`, and over itself on its fewest threads.
     pub(super) speed_ups: [Option<f64>; 3],
     /// The last of those, as a share of what its threads could give.
@@ -78,7 +79,7 @@ impl Bench {
         counts.sort_unstable();
         counts.dedup();
         let mut entrants = Vec::new();
-        for &solver in Solver::ALL.iter().filter(|solver| args.engines.contains(solver)) {
+        for solver in args.solvers.solvers() {
             for &threads in if solver.is_parallel() { &counts[..] } else { &[1] } {
                 let pool = || {
                     ThreadPoolBuilder::new()
@@ -196,7 +197,7 @@ impl Bench {
         failed: &mut [Option<Dropout>],
     ) -> Result<Vec<Row<'a>>> {
         let sum = |size: fn(&pursuit::Graph) -> usize| {
-            workload.cases.iter().map(|case| size(&case.0)).sum()
+            workload.cases.iter().map(|case| size(&case.graph)).sum()
         };
         let (vertices, edges) =
             (sum(pursuit::Graph::vertex_count), sum(pursuit::Graph::edge_count));
@@ -207,14 +208,14 @@ impl Bench {
         let finishes = finishes.map_err(|failure| {
             failure.at(format_args!("{} with {vertices} vertices", source.label()))
         })?;
-        let has_starts = workload.cases.iter().all(|case| case.1.is_some());
+        let has_starts = workload.cases.iter().all(|case| !case.starts.is_empty());
         let median = |solver: Option<Solver>| {
             let place = running
                 .iter()
                 .position(|&entrant| solver.is_some() && self.entrants[entrant].solver == solver)?;
             Some((finishes[place].as_ref().ok()?.median(), self.entrants[running[place]].threads?))
         };
-        let row = |(&place, timing): (&usize, &Finish)| {
+        let row = |(&place, timing): (&usize, &Finish<Timing>)| {
             let (entrant, own) = (&self.entrants[place], timing.as_ref().ok().map(Timing::median));
             let itself = median(
                 entrant.solver.filter(|solver| solver.is_parallel() && self.varies_threads()),
@@ -244,17 +245,25 @@ impl Bench {
         Ok(running.iter().zip(&finishes).map(row).collect())
     }
 
-    fn time_solvers(&self, workload: &Workload, running: &[usize]) -> Result<Vec<Finish>> {
-        let entrant = |&place: &usize| {
-            let Entrant { solver, pool, .. } = &self.entrants[place];
-            Some(race::Entrant {
-                solver: (*solver)?,
-                timeout: Some(self.limits.timeout),
-                pool: pool.as_ref(),
+    /// In the first run the solvers race each other, which checks their answers. Each then runs on alone.
+    fn time_solvers(&self, workload: &Workload, running: &[usize]) -> Result<Vec<Finish<Timing>>> {
+        let options = self.memory.options();
+        let race = |places: &[usize]| -> Result<Vec<_>> {
+            let entrants = places.iter().map(|&place| &self.entrants[place]);
+            let solvers =
+                entrants.filter_map(|entrant| Some((entrant.solver?, entrant.pool.as_ref())));
+            let mut race = Race::new(solvers, Some(self.limits.timeout));
+            workload.cases.iter().try_for_each(|case| race.run(case, &options))?;
+            Ok(race.racers.into_iter().map(|racer| racer.total).collect())
+        };
+        let repeat = |(&place, first_run)| {
+            let mut first_run = Some(first_run);
+            Timing::of_runs(self.repeats, || match first_run.take() {
+                Some(run) => Ok(run),
+                None => Ok(race(&[place])?.remove(0)),
             })
         };
-        let entrants: Vec<_> = running.iter().filter_map(entrant).collect();
-        race::race(&workload.cases, &entrants, self.repeats, &self.memory.options())
+        running.iter().zip(race(running)?).map(repeat).collect()
     }
 
     fn time_processes(
@@ -262,7 +271,7 @@ impl Bench {
         workload: &Workload,
         running: &[usize],
         failed: &mut [Option<Dropout>],
-    ) -> Result<Vec<Finish>> {
+    ) -> Result<Vec<Finish<Timing>>> {
         let (answers, text) =
             (self.answers(workload)?, workload.text.as_ref().expect("processes get a text"));
         let time = |&place: &usize| {
@@ -276,7 +285,7 @@ impl Bench {
                 let attempt =
                     process.as_ref().expect("all or none are processes").attempt(text, &answers)?;
                 let Some(fault) = attempt.fault else {
-                    return Ok(Ok((attempt.usage.time.as_secs_f64(), attempt.usage.peak_memory)));
+                    return Ok(Ok(attempt.usage));
                 };
                 let no_room = Error::OutOfMemory { needed: attempt.usage.peak_memory, limit: None };
                 match (fault.verdict, solver) {
@@ -296,7 +305,8 @@ impl Bench {
     }
 
     fn answers(&self, workload: &Workload) -> Result<String> {
-        let starts = workload.cases.iter().filter_map(|(graph, start)| Some((graph, (*start)?)));
+        let starts =
+            workload.cases.iter().filter_map(|case| Some((&case.graph, *case.starts.first()?)));
         let answer = |(number, (graph, start)): (u64, _)| {
             let outcome = pursuit::winner(graph, start, &self.memory.options())?.outcome;
             Ok(format!("Case #{number}: {}\n", verdict(outcome)))

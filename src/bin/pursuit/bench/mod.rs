@@ -1,10 +1,13 @@
 //! `pursuit bench`: the engines and the user's programs on graphs of growing size.
 
 mod chart;
+pub mod compare;
 mod curves;
 mod data;
 mod measure;
+mod race;
 mod table;
+mod timing;
 mod workloads;
 
 use std::io::Write;
@@ -12,15 +15,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use measure::{Bench, Results};
+use race::SolverArgs;
 use table::Table;
 use workloads::WorkloadArgs;
 
 use crate::console::{self, BestEffort, counted};
 use crate::input::would_replace;
 use crate::picture::check_svg;
-use crate::race::Solver;
 use crate::runner::{LimitArgs, ProgramArgs};
-use crate::shared::{Failure, Resources, Result, check_writable, one_of, write_whole};
+use crate::shared::{Failure, Resources, Result, check_writable, write_whole};
 use crate::timing::parse_seconds;
 
 pub const EXAMPLES: &str = "\
@@ -46,9 +49,8 @@ const PROGRAM_MEMORY_HELP: &str =
 #[command(mut_arg("program_memory", |memory| memory.help(PROGRAM_MEMORY_HELP)))]
 #[command(mut_arg("threads", |threads| threads.value_delimiter(',').value_name("A,B,...").help(THREADS_HELP)))]
 pub struct Args {
-    /// The engines to run
-    #[arg(long, value_delimiter = ',', default_value = "auto,sweep,queue,matrix", value_parser = one_of(Solver::ALL, Solver::name))]
-    engines: Vec<Solver>,
+    #[command(flatten)]
+    solvers: SolverArgs,
 
     /// Stop a run after this long, and drop its engine from larger sizes [default: 1, or 10 with --sizes or --file]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]

@@ -9,9 +9,10 @@ use pursuit::memory::Bytes;
 use super::curves::Curve;
 use super::data::Setting;
 use super::measure::{Bench, Results, Row};
+use super::race::agreement;
+use super::timing::Dropout;
 use super::workloads::Series;
 use crate::console::{brief, counted};
-use crate::race::{Dropout, agreement};
 
 /// A title, a width, and whether its cells are text, which stands on the left.
 type Column = (&'static str, usize, bool);

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use pursuit::format::{Format, ReadOptions, Reader};
 use pursuit::generate::{Family, Generator, Recipe, Starts, TestCase};
 
+use super::race::Case;
 use crate::console::{self, printable};
 use crate::input::{self, read_failure};
-use crate::race::Case;
 use crate::runner::input_file;
 use crate::shared::{Failure, Memory, Result, count, one_of};
 use crate::stress::save::write_input;
@@ -240,7 +240,8 @@ impl Source {
 impl Workload {
     pub(super) fn of(cases: &[TestCase], with_text: bool) -> Result<Self> {
         let text = with_text.then(|| input_file(|out| write_input(cases, out))).transpose()?;
-        let cases = cases.iter().map(|case| Ok((case.graph()?, Some(case.start()))));
+        let cases =
+            cases.iter().map(|case| Ok(Case { graph: case.graph()?, starts: vec![case.start()] }));
         Ok(Self { cases: cases.collect::<Result<_>>()?, text })
     }
 }
@@ -270,7 +271,7 @@ fn read(path: &Path, options: ReadOptions, with_text: bool) -> Result<Workload> 
                 writeln!(body, "{} {}", from.0 + 1, to.0 + 1)?;
             }
         }
-        cases.push((instance.graph, instance.start));
+        cases.push(Case { graph: instance.graph, starts: Vec::from_iter(instance.start) });
     }
     let write =
         |out: &mut dyn Write| writeln!(out, "{}", cases.len()).and_then(|()| out.write_all(&body));
