@@ -228,6 +228,7 @@ impl Graph {
     /// # Panics
     ///
     /// When the graph has no such vertex.
+    #[inline]
     pub fn successors(&self, vertex: Vertex) -> &[Vertex] {
         bytemuck::cast_slice(self.forward.of(vertex.0))
     }
@@ -237,6 +238,7 @@ impl Graph {
     /// # Panics
     ///
     /// When the graph has no such vertex.
+    #[inline]
     pub fn predecessors(&self, vertex: Vertex) -> &[Vertex] {
         bytemuck::cast_slice(self.backward.of(vertex.0))
     }
