@@ -72,7 +72,7 @@ pub(super) fn judge(outcome: &Outcome, answers: &str, limits: &Limits) -> Option
             (Verdict::Malformed, "the program floods its output, and was stopped".to_owned())
         }
         End::Exited(status) if !status.success() => {
-            let cause = overflow(status, outcome, limits).unwrap_or_default();
+            let cause = cause_of_crash(status, outcome, limits).unwrap_or_default();
             (Verdict::Crash(status), format!("{status}{}{cause}", last_words(&outcome.errors)))
         }
         End::Exited(_) => compare(&String::from_utf8_lossy(&outcome.output), answers)?,
@@ -84,8 +84,8 @@ pub(super) fn judge(outcome: &Outcome, answers: &str, limits: &Limits) -> Option
     Some(Fault { verdict, detail })
 }
 
-/// A line about the stack, if a crash looks like its overflow.
-fn overflow(status: ExitStatus, outcome: &Outcome, limits: &Limits) -> Option<String> {
+/// A line about the cause of a crash, if that may be a bad access to memory or a stack overflow.
+fn cause_of_crash(status: ExitStatus, outcome: &Outcome, limits: &Limits) -> Option<String> {
     let errors = String::from_utf8_lossy(&outcome.errors).to_lowercase();
     let says = |words: &[&str]| words.iter().any(|word| errors.contains(word));
     if says(&["recursionerror", "stackoverflowerror", "maximum call stack"]) {
@@ -108,14 +108,15 @@ fn overflow(status: ExitStatus, outcome: &Outcome, limits: &Limits) -> Option<St
     let (stack, is_bad_access) = (limits.stack, status.code() == Some(0xc000_00fd_u32 as i32));
     let limit =
         stack.map(|bytes| format!(": the stack limit is {}, and --stack sets it", Bytes(bytes)));
-    // Deep recursion fills its stack. A large local array overflows it untouched, as a wild pointer would look.
-    let is_filled = stack.is_some_and(|bytes| outcome.usage.peak_memory >= bytes);
-    let how = match (says(&["stack overflow", "stack-overflow"]), is_bad_access) {
+    // A bad index and a full stack end in the same signal, so only the program's own words can tell.
+    let cause = match (says(&["stack overflow", "stack-overflow"]), is_bad_access) {
+        (true, _) => "The likely cause is a stack overflow",
+        (false, true) => {
+            "It has touched memory that is not its own. The cause may be an index past the end of an array, or a stack overflow"
+        }
         (false, false) => return None,
-        (false, true) if !is_filled => "A possible",
-        _ => "The likely",
     };
-    Some(format!("\n  {how} cause is a stack overflow{}.", limit.unwrap_or_default()))
+    Some(format!("\n  {cause}{}.", limit.unwrap_or_default()))
 }
 
 fn compare(output: &str, answers: &str) -> Option<(Verdict, String)> {
