@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Recipe, Rng, families, random_start};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::format::write_case;
 use crate::graph::Edge;
 use crate::memory::Budget;
@@ -89,6 +89,21 @@ impl TestCase {
     /// The start, with Bob to move.
     pub fn start(&self) -> Position {
         self.start
+    }
+
+    /// Replaces the start, and keeps the order of the edges.
+    ///
+    /// # Errors
+    ///
+    /// When a vertex is not on the graph.
+    pub fn set_start(&mut self, bob: impl Into<Vertex>, alice: impl Into<Vertex>) -> Result<()> {
+        let start = Position::start(bob, alice);
+        let vertex = start.bob.0.max(start.alice.0);
+        if vertex >= self.vertices {
+            return Err(Error::NoSuchVertex { vertex, vertices: self.vertex_count() });
+        }
+        self.start = start;
+        Ok(())
     }
 
     /// Whether the graph has no start of the kind that was wanted, so that it got another.

@@ -18,9 +18,14 @@ fn a_benchmark_has_a_row_for_each_engine_and_size() {
     assert!(rows[3].iter().skip(13).take(3).eq(["1", "1", "table"]) && &rows[3][11] == "1.000");
     assert_eq!([&rows[0][3], &rows[0][15]], ["auto", "start"]);
     let chart = std::fs::read_to_string(chart).unwrap();
-    for text in
-        ["path: time", "cycle: peak memory", "vertices, n", "O(n³) solution; 1 thread", "seed 1"]
-    {
+    for text in [
+        "path: time",
+        "cycle: peak memory",
+        "vertices, n",
+        "O(n³) solution; 1 thread",
+        "seed 1",
+        "x as fast as matrix at 80 vertices",
+    ] {
         assert!(chart.contains(text), "{text}");
     }
 }
@@ -126,6 +131,78 @@ fn programs_are_checked_and_timed_whole_beside_the_engines() {
     assert!(slow.ok().lines().any(|line| line.contains("sleep 99") && line.contains("timed out")));
 }
 
+#[test]
+fn the_default_sizes_double_up_to_the_largest_and_suit_the_options() {
+    let sizes = |flags: &str| {
+        let run = format!("bench --engines queue --repeats 1 --timeout 99 --json {flags}");
+        column(&pursuit(&run, "").json().remove(0)["rows"], "vertices")
+    };
+    assert_eq!(sizes("--family path --max-n 100"), json!([12, 25, 50, 100]));
+    assert_eq!(sizes("--family path --max-n 5"), json!([5]));
+    assert_eq!(sizes("--family random --edges 2000 --max-n 100"), json!([50, 100]));
+    pursuit("bench --family random --edges 2000 --max-n 40", "").fails(2, "size 40");
+}
+
+#[test]
+fn the_summary_compares_with_matrix_at_the_largest_size_that_both_reach() {
+    let run = "bench --family cycle --sizes 10,20,3000 --engines auto,matrix --repeats 1 --timeout 99 --memory-limit 8M";
+    let text = pursuit(run, "").ok();
+    let line = text.lines().find(|line| line.contains("cycle: auto: 3,000 vertices")).unwrap();
+    assert!(line.ends_with("x as fast as matrix at 20 vertices"), "{text}");
+    let report = pursuit(&format!("{run} --json"), "").json().remove(0);
+    assert_eq!(column(&report["curves"], "compared_at"), json!([20, null]));
+    assert_eq!(
+        report["curves"][0]["speedup_over_matrix"],
+        report["rows"][2]["speedup_over_matrix"]
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_program_that_holds_few_vertices_is_timed_on_every_family() {
+    let folder = tempfile::tempdir().unwrap();
+    std::os::unix::fs::symlink(crate::stress::planted(), folder.path().join("mine")).unwrap();
+    let bench = |flags: &str| {
+        let usual = "--family path,cycle --engines auto --repeats 1 --timeout 99";
+        crate::shell(&format!("pursuit bench {usual} {flags} -- ./mine small-array"), folder.path())
+    };
+    let ran = bench("--max-n 240 --json");
+    ran.fails(
+        1,
+        "1 program gave a wrong answer or crashed, but only on over 100 vertices; --max-n",
+    );
+    let report: Value = serde_json::from_str(&ran.out).unwrap();
+    assert_eq!(column(&report["curves"], "largest_answered"), json!([240, 60, 240, 60]));
+    let first = ["cases", "max_vertices", "vertices"].map(|key| &report["rows"][0][key]);
+    assert_eq!(first, [30, 15, 450]);
+    assert!(bench("--max-n 99").ok().contains("cycle: ./mine small-array: 99 vertices (all that"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_program_gets_several_starts_of_one_graph() {
+    let folder = tempfile::tempdir().unwrap();
+    let flags = "--family dag --sizes 200 --engines auto --repeats 4 --timeout 99";
+    let verdicts = |starts: &str| {
+        let program = "sh -c 'pursuit | tee -a answers'";
+        let script =
+            format!("pursuit bench {flags} {starts} -- {program} > table && tail -4 answers");
+        let answers = crate::shell(&script, folder.path()).ok();
+        ["Yes", "No"].map(|verdict| answers.matches(verdict).count())
+    };
+    assert_eq!((verdicts(""), verdicts("--starts no")), ([2, 2], [0, 4]));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_bad_access_is_not_called_a_stack_overflow() {
+    let folder = tempfile::tempdir().unwrap();
+    // The program holds more memory than its stack could, as one with large arrays does.
+    let bench = "pursuit bench --family path --sizes 9 --engines auto --stack 256K --timeout 99";
+    let report = crate::shell(&format!("{bench} -- sh -c 'kill -SEGV $$'"), folder.path()).out;
+    assert!(report.contains("past the end of an array") && !report.contains("likely"), "{report}");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_file_is_timed_and_its_name_stays_text() {
@@ -137,7 +214,8 @@ fn a_file_is_timed_and_its_name_stays_text() {
     )
     .ok();
     assert!(
-        text.contains(r"| =a\|\<b\>.txt | 3 | 3 | auto |") && text.contains("| t.in | 90 | 174 |"),
+        text.contains(r"| =a\|\<b\>.txt | 1 | 3 | 3 | auto |")
+            && text.contains("| t.in | 3 | 30 | 58 |"),
         "{text}"
     );
     assert!(run("cat t.csv").ok().contains("\n'=a|<b>.txt,3,3,auto,ok,"));

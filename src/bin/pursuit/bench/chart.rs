@@ -21,11 +21,8 @@ const FONT: &str = "sans-serif";
 const LINE: u32 = 21;
 const MARGIN: i32 = 16;
 
-/// The exponents that share a line under a series.
-const EXPONENTS_IN_A_LINE: usize = 4;
-
-/// The characters of a program's command that are shown in the key, and beside its exponent.
-const LONGEST_NAMES: [usize; 2] = [70, 14];
+/// The most characters of a program's command that are shown in the key, and under the panels.
+const LONGEST_NAMES: [usize; 2] = [70, 24];
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn<T> = std::result::Result<T, DrawingAreaErrorKind<std::io::Error>>;
@@ -62,7 +59,7 @@ pub(super) fn draw(results: &Results) -> Result<String> {
         (0..bench.entrants.len()).filter(|&place| has_most_threads(results, place)).collect();
     let (columns, head) =
         (2 + usize::from(bench.varies_threads()), LINE * (shown.len() as u32 + 5));
-    let foot = LINE * (shown.len().div_ceil(EXPONENTS_IN_A_LINE) as u32 + 1);
+    let foot = LINE * (shown.len() as u32 + 1);
     let size = (PANEL.0 * columns as u32, head + (PANEL.1 + foot) * series.len() as u32);
     let draw_all = |root: Area| {
         root.fill(&WHITE)?;
@@ -76,7 +73,7 @@ pub(super) fn draw(results: &Results) -> Result<String> {
                 panel(area, results, &series.name, &curves, quantity)?;
             }
             areas.get(2).map(|area| threads_panel(area, results, &series.name, all)).transpose()?;
-            draw_exponents(&under, results, &curves)?;
+            draw_findings(&under, results, &curves)?;
         }
         root.present()
     };
@@ -121,13 +118,12 @@ fn draw_key(area: &Area, results: &Results, shown: &[usize]) -> Drawn<()> {
             Some(Solver::Auto) if counts => {
                 "what plain pursuit does: the start, or without one the counts"
             }
-            Some(Solver::Auto) => "what plain pursuit does: one start, mostly without the table",
-            Some(Solver::Table(Engine::Sweep)) => "every position, by the parallel sweep",
+            Some(Solver::Auto) => {
+                "what plain pursuit does: one start, mostly without solving every position"
+            }
+            Some(Solver::Table(Engine::Sweep)) => "every position, by our parallel search",
             Some(Solver::Table(Engine::Queue)) => "every position, by the plain O(n·m) search",
             Some(Solver::Table(_)) => "every position, by the usual O(n³) solution",
-            None if results.rows.iter().any(|row| row.entrant == place && row.is_faulty()) => {
-                "a program, dropped for a wrong answer or a crash"
-            }
             None => "a program",
         };
         let threads = entrant
@@ -142,7 +138,13 @@ fn draw_key(area: &Area, results: &Results, shown: &[usize]) -> Drawn<()> {
         let middle = (MARGIN + 8, 18 + line as i32 * LINE as i32);
         area.draw(&(EmptyElement::at(middle) + Polygon::new(corners, colour.filled())))?;
     }
-    let timed = if bench.times_processes() { "whole processes" } else { "solving alone" };
+    let mut timed =
+        if bench.times_processes() { "whole processes" } else { "solving alone" }.to_owned();
+    if let Some(cases @ 2..) =
+        results.rows.first().filter(|_| bench.seed.is_some()).map(|row| row.size.cases)
+    {
+        timed += &format!(", on inputs of {cases} cases");
+    }
     let timeout = bench.limits.timeout.as_secs_f64();
     write(
         shown.len() + 2,
@@ -155,21 +157,28 @@ fn draw_key(area: &Area, results: &Results, shown: &[usize]) -> Drawn<()> {
     write(shown.len() + 3, 0, 16, &format!("{}.", Setting::of(bench)))
 }
 
-/// They stand under the panels, since no corner of one is sure to be free of curves.
-fn draw_exponents(area: &Area, results: &Results, curves: &[&Curve]) -> Drawn<()> {
-    const LEAD: i32 = 130;
-    const WIDTH: i32 = 200;
-    let fitted = curves.iter().filter_map(|curve| Some((curve, curve.growth()?)));
-    for (place, (curve, growth)) in fitted.enumerate() {
-        if place == 0 {
-            area.draw(&Text::new("Time grows as:", (MARGIN, 0), (FONT, 17)))?;
-        }
-        let (line, column) = (place / EXPONENTS_IN_A_LINE, place % EXPONENTS_IN_A_LINE);
-        let (x, y) = (MARGIN + LEAD + column as i32 * WIDTH, line as i32 * LINE as i32);
-        let (colour, corners) = style(results, curve.place);
-        area.draw(&(EmptyElement::at((x, y + 6)) + Polygon::new(corners, colour.filled())))?;
-        let text = format!("{} {growth}", name(curve.entrant, LONGEST_NAMES[1]));
-        area.draw(&Text::new(text, (x + 12, y), (FONT, 17)))?;
+/// A line for each curve, with its exponent, its lead over `matrix`, and where a program has failed.
+/// These stand under the panels, since no corner of a panel is sure to be free of curves.
+fn draw_findings(area: &Area, results: &Results, curves: &[&Curve]) -> Drawn<()> {
+    let findings = |curve: &Curve| {
+        let growth = curve.growth().map(|growth| format!("time grows as {growth}"));
+        let failure = curve.rows.iter().find_map(|&(size, row)| match &row.timing {
+            Err(Dropout::Fault(fault)) => {
+                Some(format!("{} at {}", fault.verdict, curve.size_in_words(size as u64)))
+            }
+            _ => None,
+        });
+        [curve.lead(), growth, failure].into_iter().flatten().collect::<Vec<_>>().join("; ")
+    };
+    let lines =
+        curves.iter().map(|curve| (curve, findings(curve))).filter(|line| !line.1.is_empty());
+    for (line, (curve, findings)) in (0..).zip(lines) {
+        let (y, (colour, corners)) = (line * LINE as i32, style(results, curve.place));
+        area.draw(
+            &(EmptyElement::at((MARGIN + 6, y + 6)) + Polygon::new(corners, colour.filled())),
+        )?;
+        let text = format!("{}: {findings}", name(curve.entrant, LONGEST_NAMES[1]));
+        area.draw(&Text::new(text, (MARGIN + 20, y), (FONT, 17)))?;
     }
     Ok(())
 }

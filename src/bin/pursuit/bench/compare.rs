@@ -22,7 +22,8 @@ Examples:
   pursuit compare big.in --timeout 10 --json
 
 Times are for solving alone, summed over the cases. Memory is the most that one solve held.
-The engines solve every position. auto does what plain pursuit does: mostly it answers only the start.";
+sweep, queue and matrix solve every position: by our parallel search, the plain O(n·m) one and the
+usual O(n³) one. auto does what plain pursuit does: mostly it answers only the start.";
 
 #[derive(clap::Args, Debug)]
 pub struct Args {

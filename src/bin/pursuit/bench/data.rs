@@ -12,7 +12,7 @@ use crate::console::{counted, csv_cell};
 use crate::json::json_line;
 use crate::shared::Result;
 
-const COLUMNS: [&str; 19] = [
+const COLUMNS: [&str; 22] = [
     "family",
     "vertices",
     "edges",
@@ -32,6 +32,9 @@ const COLUMNS: [&str; 19] = [
     "options",
     "speedup_over_fewest_threads",
     "efficiency",
+    "cases",
+    "max_vertices",
+    "max_edges",
 ];
 
 /// What it takes to repeat a benchmark, or to tell two apart.
@@ -76,14 +79,14 @@ impl std::fmt::Display for Setting {
     }
 }
 
-/// In the order of `COLUMNS`.
+/// The values of a row, in the order of `COLUMNS`.
 fn cells(row: &Row, bench: &Bench) -> [Value; COLUMNS.len()] {
     let (entrant, timing) = (&bench.entrants[row.entrant], row.timing.as_ref().ok());
     let seconds = |share| timing.map(|timing| timing.quantile(share));
     [
         json!(row.source.name),
-        json!(row.vertices),
-        json!(row.edges),
+        json!(row.size.vertices),
+        json!(row.size.edges),
         json!(entrant.name),
         json!(status(&row.timing)),
         json!(timing.map(|timing| timing.seconds.len())),
@@ -100,6 +103,9 @@ fn cells(row: &Row, bench: &Bench) -> [Value; COLUMNS.len()] {
         json!(Some(&row.source.options).filter(|options| !options.is_empty())),
         json!(row.speed_ups[2]),
         json!(row.efficiency),
+        json!(row.size.cases),
+        json!(row.size.max_vertices),
+        json!(row.size.max_edges),
     ]
 }
 
@@ -140,6 +146,7 @@ pub(super) fn write_json(results: &Results, out: &mut dyn Write) -> Result<()> {
     };
     let curves = results.plan.iter().enumerate().flat_map(|(place, series)| {
         results.curves(place).into_iter().map(|curve| {
+            let (compared_at, speedup) = curve.lead_over_matrix().unzip();
             json!({
                 "series": series.name,
                 "engine": curve.entrant.name,
@@ -147,6 +154,8 @@ pub(super) fn write_json(results: &Results, out: &mut dyn Write) -> Result<()> {
                 "against": if series.is_by_edges { "edges" } else { "vertices" },
                 "exponent": curve.exponent(),
                 "largest_answered": curve.reach(),
+                "speedup_over_matrix": speedup,
+                "compared_at": compared_at,
             })
         })
     });

@@ -1,62 +1,70 @@
 //! Who takes part, and their times on each input.
 
 use std::ffi::OsString;
+use std::fs::File;
 
 use pursuit::generate::{Family, Generator, Recipe, Starts};
 use pursuit::{Engine, Error};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::Args;
+use super::plan::{Series, Source};
 use super::race::{Race, Solver};
 use super::timing::{Dropout, Finish, Timing};
-use super::workloads::{Series, Source, Workload};
+use super::workload::{Size, Workload};
 use crate::console::{self, printable};
-use crate::runner::{Limits, Program, Verdict};
+use crate::runner::{Attempt, Fault, Limits, Program, Usage, Verdict, input_file};
 use crate::shared::{Failure, Memory, Result};
-use crate::solve::verdict;
 
 /// A program first gets this many cases of up to this many vertices. One start of a large graph says little
 /// about whether it is right.
 const TRIAL_CASES: u64 = 30;
 const TRIAL_VERTICES: u32 = 12;
 
+/// The runs that measure how long a process takes to start.
+const STARTUP_RUNS: u32 = 7;
+
 /// An engine on some threads, or a program.
 pub(super) struct Entrant {
     pub(super) name: String,
-    /// Both are `None` for a user's program.
+    /// The solver and its number of threads are `None` for a user's program.
     pub(super) solver: Option<Solver>,
     pub(super) threads: Option<usize>,
-    /// Its threads, unless it has all.
+    /// The threads that it runs on, unless it has all.
     pool: Option<ThreadPool>,
-    /// What runs it, if whole processes are timed.
+    /// The command that runs it, if whole processes are timed.
     process: Option<Program>,
+    /// The seconds that its process takes for next to no work, or 0 if that is not known.
+    pub(super) startup: f64,
 }
 
 pub(super) struct Bench {
     pub(super) entrants: Vec<Entrant>,
     pub(super) limits: Limits,
-    /// Of the graphs, unless they are files.
+    /// The seed of the graphs, or `None` if they are files.
     pub(super) seed: Option<u64>,
     pub(super) allow_pass: bool,
+    /// The most vertices that a program may be given in a case.
+    max_vertices: u32,
     memory: Memory,
     repeats: Option<u32>,
 }
 
 /// One entrant on one input.
 pub(super) struct Row<'a> {
-    /// Places in the plan, and in the bench.
+    /// The place of the input's series in the plan.
     pub(super) series: usize,
+    /// The place of the entrant in the bench.
     pub(super) entrant: usize,
     pub(super) source: &'a Source,
-    /// Of all cases together.
-    pub(super) vertices: usize,
-    pub(super) edges: usize,
+    pub(super) size: Size,
     /// What the time is of: `table`, `start`, `counts` or `process`.
     pub(super) timed: &'static str,
     pub(super) timing: Finish<Timing>,
-    /// Over `matrix`, over `queue`, and over itself on its fewest threads.
+    /// How many times faster the entrant is than `matrix`, than `queue`, and than itself on its
+    /// fewest threads.
     pub(super) speed_ups: [Option<f64>; 3],
-    /// The last of those, as a share of what its threads could give.
+    /// The last of those speed-ups, as a share of what its further threads could give at best.
     pub(super) efficiency: Option<f64>,
 }
 
@@ -97,6 +105,7 @@ impl Bench {
                     process: (!programs.is_empty())
                         .then(|| own_process(solver, threads, &memory, limits))
                         .transpose()?,
+                    startup: 0.0,
                 });
             }
         }
@@ -109,13 +118,23 @@ impl Bench {
                 threads: None,
                 pool: None,
                 process: Some(program),
+                startup: 0.0,
             }
         }));
-        let (seed, allow_pass) = (
-            args.workloads.files.is_empty().then_some(args.workloads.seed),
-            args.workloads.allow_pass,
-        );
-        Ok(Self { entrants, limits, seed, allow_pass, memory, repeats: args.repeats })
+        for entrant in entrants.iter_mut().filter(|entrant| entrant.process.is_some()) {
+            entrant.startup = entrant.time_startup()?;
+        }
+        let (seed, allow_pass) =
+            (args.graphs.files.is_empty().then_some(args.graphs.seed), args.graphs.allow_pass);
+        Ok(Self {
+            entrants,
+            limits,
+            seed,
+            allow_pass,
+            max_vertices: args.graphs.max_vertices(),
+            memory,
+            repeats: args.repeats,
+        })
     }
 
     /// A program can only be timed whole, so then the engines are too.
@@ -136,24 +155,22 @@ impl Bench {
         plan: &'a [Series],
         found: &mut dyn FnMut(Row<'a>) -> Result<()>,
     ) -> Result<()> {
-        let (mut failed, mut sound) = (self.trial()?, Vec::from_iter(0..self.entrants.len()));
+        // A program that has failed the trial gets one row, which says so.
+        let mut failed_trial = self.trial()?;
+        let mut sound = Vec::from_iter(0..self.entrants.len());
         for (place, series) in plan.iter().enumerate() {
             let mut running = sound.clone();
             for source in &series.inputs {
                 if running.is_empty() {
                     break;
                 }
+                sound.retain(|&entrant| failed_trial[entrant].is_none());
                 let workload = source.load(self.times_processes(), &self.memory)?;
-                let rows = self.rows(place, source, &workload, &running, &mut failed)?;
-                sound.retain(|&entrant| {
-                    !rows.iter().any(|row| row.entrant == entrant && row.is_faulty())
-                });
-                running = rows
-                    .iter()
-                    .filter(|row| row.timing.is_ok() || !series.is_generated())
-                    .map(|row| row.entrant)
-                    .collect();
-                running.retain(|entrant| sound.contains(entrant));
+                let rows = self.rows(place, source, &workload, &running, &mut failed_trial)?;
+                let goes_on = |row: &&Row| {
+                    sound.contains(&row.entrant) && (row.timing.is_ok() || !series.is_generated())
+                };
+                running = rows.iter().filter(goes_on).map(|row| row.entrant).collect();
                 rows.into_iter().try_for_each(&mut *found)?;
             }
         }
@@ -162,28 +179,23 @@ impl Bench {
 
     /// For each entrant, how it has failed on small cases, if it has. This also warms a program up.
     fn trial(&self) -> Result<Vec<Option<Dropout>>> {
-        let mut recipe = Recipe::new(Family::Mixed, TRIAL_VERTICES);
+        if !self.times_processes() {
+            return Ok(vec![None; self.entrants.len()]);
+        }
+        let mut recipe = Recipe::new(Family::Mixed, TRIAL_VERTICES.min(self.max_vertices));
         (recipe.starts, recipe.allow_pass) = (Starts::Balanced, self.allow_pass);
-        let count = if self.times_processes() { TRIAL_CASES } else { 0 };
-        let cases = Generator::new(recipe, 1, count).expect("any family has so few vertices");
-        let workload = Workload::of(
-            &cases.collect::<std::result::Result<Vec<_>, _>>()?,
-            self.times_processes(),
-        )?;
-        let answers = self.answers(&workload)?;
-        let attempt = |entrant: &Entrant| {
-            let Some((program, text)) = entrant.process.as_ref().zip(workload.text.as_ref()) else {
-                return Ok(None);
-            };
-            let fault = program
-                .attempt(text, &answers)?
-                .fault
-                .filter(|fault| entrant.solver.is_none() && is_a_mistake(fault.verdict));
-            Ok(fault.map(|mut fault| {
+        let cases = Generator::new(recipe, 1, TRIAL_CASES).expect("two vertices are enough");
+        let cases = cases.collect::<std::result::Result<_, _>>()?;
+        let workload = Workload::generated(cases, None, true, &self.memory)?;
+        let answers = workload.answers(&self.memory.options())?;
+        let attempt = |entrant: &Entrant| match entrant.attempt(&workload.texts[0], &answers[0])? {
+            Err(Dropout::Fault(mut fault)) => {
                 fault.detail =
                     format!("in a first trial on {TRIAL_CASES} small cases: {}", fault.detail);
-                Dropout::Fault(fault)
-            }))
+                Ok(Some(Dropout::Fault(fault)))
+            }
+            // Running out of time or memory is what a benchmark is there to find.
+            _ => Ok(None),
         };
         self.entrants.iter().map(attempt).collect()
     }
@@ -194,19 +206,15 @@ impl Bench {
         source: &'a Source,
         workload: &Workload,
         running: &[usize],
-        failed: &mut [Option<Dropout>],
+        failed_trial: &mut [Option<Dropout>],
     ) -> Result<Vec<Row<'a>>> {
-        let sum = |size: fn(&pursuit::Graph) -> usize| {
-            workload.cases.iter().map(|case| size(&case.graph)).sum()
-        };
-        let (vertices, edges) =
-            (sum(pursuit::Graph::vertex_count), sum(pursuit::Graph::edge_count));
+        let size = workload.size();
         let finishes = match self.times_processes() {
-            true => self.time_processes(workload, running, failed),
+            true => self.time_processes(workload, running, failed_trial),
             false => self.time_solvers(workload, running),
         };
         let finishes = finishes.map_err(|failure| {
-            failure.at(format_args!("{} with {vertices} vertices", source.label()))
+            failure.at(format_args!("{} with {} vertices", source.label(), size.max_vertices))
         })?;
         let has_starts = workload.cases.iter().all(|case| !case.starts.is_empty());
         let median = |solver: Option<Solver>| {
@@ -234,8 +242,7 @@ impl Bench {
                 series,
                 entrant: place,
                 source,
-                vertices,
-                edges,
+                size,
                 timed,
                 timing: timing.clone(),
                 speed_ups,
@@ -270,54 +277,60 @@ impl Bench {
         &self,
         workload: &Workload,
         running: &[usize],
-        failed: &mut [Option<Dropout>],
+        failed_trial: &mut [Option<Dropout>],
     ) -> Result<Vec<Finish<Timing>>> {
-        let (answers, text) =
-            (self.answers(workload)?, workload.text.as_ref().expect("processes get a text"));
+        let (texts, answers) = (&workload.texts, workload.answers(&self.memory.options())?);
         let time = |&place: &usize| {
-            let (Entrant { name, solver, process, .. }, mut failure) =
-                (&self.entrants[place], failed[place].take());
-            console::set_task(format_args!("running {name}"));
+            if let Some(dropout) = failed_trial[place].take() {
+                return Ok(Err(dropout));
+            }
+            let entrant = &self.entrants[place];
+            console::set_task(format_args!("running {}", entrant.name));
+            // The time of `auto` depends on the start, so each of its runs is the mean over all the
+            // texts. The others get one text in each run, in turn.
+            let texts_a_run = if entrant.solver == Some(Solver::Auto) { texts.len() } else { 1 };
+            let mut turns = texts.iter().zip(&answers).cycle();
             Timing::of_runs(self.repeats, || {
-                if let Some(dropout) = failure.take() {
-                    return Ok(Err(dropout));
+                let mut mean = Usage::default();
+                for (text, answers) in turns.by_ref().take(texts_a_run) {
+                    let usage = match entrant.attempt(text, answers)? {
+                        Ok(usage) => usage,
+                        dropout => return Ok(dropout),
+                    };
+                    mean.time += usage.time / texts_a_run as u32;
+                    mean.peak_memory = mean.peak_memory.max(usage.peak_memory);
                 }
-                let attempt =
-                    process.as_ref().expect("all or none are processes").attempt(text, &answers)?;
-                let Some(fault) = attempt.fault else {
-                    return Ok(Ok(attempt.usage));
-                };
-                let no_room = Error::OutOfMemory { needed: attempt.usage.peak_memory, limit: None };
-                match (fault.verdict, solver) {
-                    (Verdict::Timeout, _) => Ok(Err(Dropout::Limit(Error::TimedOut))),
-                    (Verdict::MemoryLimit, _) => Ok(Err(Dropout::Limit(no_room))),
-                    (Verdict::Crash(status), Some(_)) if status.code() == Some(3) => {
-                        Ok(Err(Dropout::Limit(no_room)))
-                    }
-                    (_, Some(_)) => {
-                        Err(Failure::Check(format!("{name}: {}: {}", fault.verdict, fault.detail)))
-                    }
-                    (_, None) => Ok(Err(Dropout::Fault(fault))),
-                }
+                Ok(Ok(mean))
             })
         };
         running.iter().map(time).collect()
     }
-
-    fn answers(&self, workload: &Workload) -> Result<String> {
-        let starts =
-            workload.cases.iter().filter_map(|case| Some((&case.graph, *case.starts.first()?)));
-        let answer = |(number, (graph, start)): (u64, _)| {
-            let outcome = pursuit::winner(graph, start, &self.memory.options())?.outcome;
-            Ok(format!("Case #{number}: {}\n", verdict(outcome)))
-        };
-        (1..).zip(starts).map(answer).collect()
-    }
 }
 
-/// Running out of time or memory is what a benchmark is there to find.
-fn is_a_mistake(verdict: Verdict) -> bool {
-    !matches!(verdict, Verdict::Timeout | Verdict::MemoryLimit)
+impl Entrant {
+    /// The median time of the entrant's process on the smallest legal input.
+    fn time_startup(&self) -> Result<f64> {
+        let text = input_file(|out| out.write_all(b"1\n2 1\n1 2\n1 2\n"))?;
+        let timing = Timing::of_runs(Some(STARTUP_RUNS), || self.attempt(&text, "Case #1: No\n"))?;
+        Ok(timing.map_or(0.0, |timing| timing.median()))
+    }
+
+    /// Runs the entrant's process once. A mistake of one of our own engines is a failure.
+    fn attempt(&self, text: &File, answers: &str) -> Result<Finish<Usage>> {
+        let process = self.process.as_ref().expect("all entrants are processes, or none is");
+        let Attempt { fault, usage } = process.attempt(text, answers)?;
+        let Some(fault) = fault else { return Ok(Ok(usage)) };
+        let no_room = Dropout::Limit(Error::OutOfMemory { needed: usage.peak_memory, limit: None });
+        Ok(Err(match (fault.verdict, self.solver) {
+            (Verdict::Timeout, _) => Dropout::Limit(Error::TimedOut),
+            (Verdict::MemoryLimit, _) => no_room,
+            (Verdict::Crash(status), Some(_)) if status.code() == Some(3) => no_room,
+            (verdict, Some(_)) => {
+                return Err(Failure::Check(format!("{}: {verdict}: {}", self.name, fault.detail)));
+            }
+            (_, None) => Dropout::Fault(fault),
+        }))
+    }
 }
 
 /// This program, as a user would run it on standard input.
@@ -332,19 +345,16 @@ fn own_process(solver: Solver, threads: usize, memory: &Memory, limits: Limits) 
     Program::new(&command, Limits { memory: None, stack: None, ..limits })
 }
 
-impl Row<'_> {
-    pub(super) fn is_faulty(&self) -> bool {
-        matches!(self.timing, Err(Dropout::Fault(_)))
-    }
-}
-
 impl<'a> Results<'a> {
     pub(super) fn new(bench: &'a Bench, plan: &'a [Series]) -> Self {
         Self { bench, plan, rows: Vec::new() }
     }
 
-    /// A program has no row after its fault.
-    pub(super) fn faulty_programs(&self) -> usize {
-        self.rows.iter().filter(|row| row.is_faulty()).count()
+    /// The rows in which a program has crashed, or has printed something other than the answers.
+    pub(super) fn faults(&self) -> impl Iterator<Item = (&Row<'a>, &Fault)> + Clone {
+        self.rows.iter().filter_map(|row| match &row.timing {
+            Err(Dropout::Fault(fault)) => Some((row, fault)),
+            _ => None,
+        })
     }
 }

@@ -5,19 +5,22 @@ pub mod compare;
 mod curves;
 mod data;
 mod measure;
+mod plan;
 mod race;
+mod starts;
 mod table;
 mod timing;
-mod workloads;
+mod workload;
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use measure::{Bench, Results};
+use plan::PlanArgs;
 use race::SolverArgs;
 use table::Table;
-use workloads::WorkloadArgs;
 
 use crate::console::{self, BestEffort, counted};
 use crate::input::would_replace;
@@ -31,13 +34,16 @@ Examples:
   pursuit bench                                   four families, in about half a minute
   pursuit bench --svg scaling.svg --csv times.csv
   pursuit bench --family king --allow-pass --sizes 1024,4096 --timeout 60
-  pursuit bench --markdown -- ./mine              your program beside the engines
+  pursuit bench --svg mine.svg -- ./mine          your program beside the engines
+  pursuit bench --max-n 100 --markdown -- ./mine  one that holds only 100 vertices
   pursuit bench --family random --sizes 2000 --degree 1,2,4,8,16
   pursuit bench --file roads.csv --engines auto,sweep --threads 1,2,4
 
-The graphs are those of `pursuit-gen FAMILY -n SIZE --seed S`. The engines solve every position, and
-auto answers the start, as plain pursuit does. Times are medians, of solving alone; beside a program,
-all are of whole processes. The spread is half the range between the quartiles.";
+The graphs are those of `pursuit-gen FAMILY -n SIZE --seed S`. sweep, queue and matrix solve every
+position: by our parallel search, the plain O(n·m) one and the usual O(n³) one. auto answers one
+start, as plain pursuit does, and its time is the mean over four. Times are medians, of solving
+alone; beside a program, all are of whole processes. The spread is half the range between the
+quartiles.";
 
 const THREADS_HELP: &str =
     "Worker threads; several numbers give auto and sweep a row for each [default: all cores]";
@@ -83,7 +89,7 @@ pub struct Args {
     programs: ProgramArgs,
 
     #[command(flatten)]
-    workloads: WorkloadArgs,
+    graphs: PlanArgs,
 
     #[command(flatten)]
     resources: Resources,
@@ -96,9 +102,8 @@ impl Args {
         if self.csv.is_some() && self.csv == self.svg {
             return Err(Failure::Input("--csv and --svg name the same file".to_owned()));
         }
-        let is_input = |path: &&PathBuf| {
-            self.workloads.files.iter().any(|file| would_replace(path, Some(file)))
-        };
+        let is_input =
+            |path: &&PathBuf| self.graphs.files.iter().any(|file| would_replace(path, Some(file)));
         let replaced = self.csv.iter().chain(&self.svg).find(is_input);
         replaced.map_or(Ok(()), |path| {
             Err(Failure::Input("the output would replace an input".to_owned()).at(path.display()))
@@ -107,9 +112,8 @@ impl Args {
 }
 
 pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
-    let plan = args.workloads.plan()?;
     args.check_outputs()?;
-    let usual_timeout = Duration::from_secs(if args.workloads.has_own_sizes() { 10 } else { 1 });
+    let usual_timeout = Duration::from_secs(if args.graphs.has_own_sizes() { 10 } else { 1 });
     let limits = args.limits.with_timeout(args.timeout.unwrap_or(usual_timeout))?;
     let programs = args.programs.programs(limits)?;
     if programs.is_empty() && limits.memory.or(limits.stack).is_some() {
@@ -117,6 +121,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
             "--program-memory and --stack are for a program; give one after --".to_owned(),
         ));
     }
+    let plan = args.graphs.plan(!programs.is_empty())?;
     let bench = Bench::new(args, programs, limits)?;
     // Files that were asked for, and the exit code of a wrong program, outlast a closed pipe.
     let is_kept = args.csv.is_some() || args.svg.is_some() || bench.times_processes();
@@ -147,11 +152,27 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         }
     }
     measured?;
-    match results.faulty_programs() {
-        0 => Ok(()),
-        count => Err(Failure::Check(format!(
-            "{} gave a wrong answer or crashed; pursuit stress finds a small case",
-            counted(count as u64, "program", "programs")
-        ))),
+    report_faults(&results)
+}
+
+/// Fails if a program was wrong or crashed, and says what to do about it.
+fn report_faults(results: &Results) -> Result<()> {
+    const CONTEST_VERTICES: usize = 100;
+    let programs: HashSet<_> = results.faults().map(|(row, _)| row.entrant).collect();
+    if programs.is_empty() {
+        return Ok(());
     }
+    let has_answered =
+        |entrant| results.rows.iter().any(|row| row.entrant == entrant && row.timing.is_ok());
+    let is_too_large = results
+        .faults()
+        .all(|(row, _)| row.size.max_vertices > CONTEST_VERTICES && has_answered(row.entrant));
+    let advice = match is_too_large {
+        true => format!(
+            ", but only on over {CONTEST_VERTICES} vertices; --max-n gives the most that a program holds"
+        ),
+        false => "; pursuit stress finds a small case".to_owned(),
+    };
+    let programs = counted(programs.len() as u64, "program", "programs");
+    Err(Failure::Check(format!("{programs} gave a wrong answer or crashed{advice}")))
 }

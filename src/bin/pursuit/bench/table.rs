@@ -6,23 +6,23 @@ use indicatif::HumanCount;
 use pursuit::Error;
 use pursuit::memory::Bytes;
 
-use super::curves::Curve;
+use super::curves::{Curve, times};
 use super::data::Setting;
 use super::measure::{Bench, Results, Row};
+use super::plan::Series;
 use super::race::agreement;
 use super::timing::Dropout;
-use super::workloads::Series;
 use crate::console::{brief, counted};
+use crate::runner::Fault;
 
 /// A title, a width, and whether its cells are text, which stands on the left.
 type Column = (&'static str, usize, bool);
 
-/// The columns up to here say what ran. A row without a time has one cell after them.
-const LEADING: usize = 6;
-
 pub(super) struct Table<'a> {
     bench: &'a Bench,
     columns: Vec<Column>,
+    /// Whether there is a column for the number of cases in an input.
+    shows_cases: bool,
     is_markdown: bool,
 }
 
@@ -30,7 +30,9 @@ pub(super) struct Table<'a> {
 pub(super) fn meaning(timed: &str) -> &'static str {
     match timed {
         "table" => "solving every position, with the graph in memory",
-        "start" => "answering the start as plain pursuit does, with the graph in memory",
+        "start" => {
+            "answering one start as plain pursuit does, with the graph in memory; of several starts, the mean"
+        }
         "counts" => "counting all starts as plain pursuit does, with the graph in memory",
         _ => "the whole process, with reading; memory is its peak resident size",
     }
@@ -63,7 +65,11 @@ impl<'a> Table<'a> {
         if bench.varies_threads() {
             columns.extend([("speed-up", 8, false), ("efficiency", 10, false)]);
         }
-        Self { bench, columns, is_markdown }
+        let shows_cases = plan.iter().any(Series::may_have_several_cases);
+        if shows_cases {
+            columns.insert(1, ("cases", 5, false));
+        }
+        Self { bench, columns, shows_cases, is_markdown }
     }
 
     /// Users' text must not be taken for markup.
@@ -100,18 +106,12 @@ impl<'a> Table<'a> {
 
     pub(super) fn write_row(&self, row: &Row, out: &mut dyn Write) -> io::Result<()> {
         let (entrant, dash) = (&self.bench.entrants[row.entrant], || "-".to_owned());
-        let [vertices, edges] =
-            [row.vertices, row.edges].map(|count| HumanCount(count as u64).to_string());
+        let [vertices, edges] = [row.size.max_vertices, row.size.max_edges]
+            .map(|count| HumanCount(count as u64).to_string());
         let threads = entrant.threads.map_or_else(dash, |threads| threads.to_string());
-        let leading: [_; LEADING] = [
-            row.source.label(),
-            vertices,
-            edges,
-            entrant.name.clone(),
-            threads,
-            row.timed.to_owned(),
-        ];
-        let mut cells = leading.to_vec();
+        let mut cells = vec![row.source.label()];
+        cells.extend(self.shows_cases.then(|| HumanCount(row.size.cases as u64).to_string()));
+        cells.extend([vertices, edges, entrant.name.clone(), threads, row.timed.to_owned()]);
         match &row.timing {
             Ok(timing) => {
                 let spread =
@@ -137,8 +137,8 @@ impl<'a> Table<'a> {
                     Dropout::Limit(_) => "out of memory".to_owned(),
                     Dropout::Fault(fault) => fault.verdict.to_string(),
                 };
-                let is_dropped = self.bench.seed.is_some() || row.is_faulty();
-                cells.push(why + if is_dropped { "; dropped" } else { "" });
+                let is_generated = self.bench.seed.is_some();
+                cells.push(why + if is_generated { "; dropped" } else { "" });
             }
         }
         self.write_cells(&cells, out)
@@ -150,29 +150,23 @@ impl<'a> Table<'a> {
             (!items.is_empty()).then(|| writeln!(out, "\n{title}")).transpose()?;
             items.iter().try_for_each(|line| writeln!(out, "{item}{}", self.text(line)))
         };
-        let series = results
-            .plan
-            .iter()
-            .enumerate()
-            .filter(|(_, series)| series.is_generated() && series.inputs.len() > 1);
+        let series = results.plan.iter().enumerate().filter(|(_, series)| series.is_generated());
         let curves = series.flat_map(|(place, series)| {
             results.curves(place).into_iter().map(move |curve| (series, curve))
         });
         let timeout = self.bench.limits.timeout.as_secs_f64();
         list(
             &format!(
-                "The largest size answered within {timeout} s, and the growth of the time where enough sizes show it:"
+                "The largest size answered within {timeout} s, the growth of the time where enough sizes show it, and the speed at the largest size that matrix answered too:"
             ),
             curves.map(|(series, curve)| self.describe(series, &curve)).collect(),
         )?;
-        let fault = |row: &Row| match &row.timing {
-            Err(Dropout::Fault(fault)) => Some(format!(
-                "{}: {}: {}",
-                self.bench.entrants[row.entrant].name, fault.verdict, fault.detail
-            )),
-            _ => None,
+        let describe_fault = |(row, fault): (&Row, &Fault)| {
+            let (program, graph) = (&self.bench.entrants[row.entrant].name, row.source.label());
+            let vertices = counted(row.size.max_vertices as u64, "vertex", "vertices");
+            format!("{program} on {graph}, {vertices}: {}: {}", fault.verdict, fault.detail)
         };
-        list("Failures:", results.rows.iter().filter_map(fault).collect())?;
+        list("Failures:", results.faults().map(describe_fault).collect())?;
         let is_used = |timed: &&str| results.rows.iter().any(|row| row.timed == *timed);
         let kinds = ["start", "counts", "table", "process"].into_iter().filter(is_used);
         list(
@@ -187,29 +181,21 @@ impl<'a> Table<'a> {
     }
 
     fn describe(&self, series: &Series, curve: &Curve) -> String {
-        let (one, many) =
-            if series.is_by_edges { ("edge", "edges") } else { ("vertex", "vertices") };
         let threads = curve.entrant.threads.filter(|_| self.bench.varies_threads());
         let threads =
             threads.map(|threads| format!(" on {}", counted(threads as u64, "thread", "threads")));
-        let reach = curve.reach().map_or("none".to_owned(), |size| counted(size, one, many));
+        let reach = curve.reach().map_or("none".to_owned(), |size| curve.size_in_words(size));
         let is_last = curve.finished().count() == series.inputs.len();
         let growth = curve.growth().map(|growth| format!(", {growth}"));
         let (name, last) =
             (&curve.entrant.name, if is_last { " (all that were tried)" } else { "" });
+        let lead = curve.lead().map(|lead| format!(", {lead}"));
         format!(
-            "{}: {name}{}: {reach}{last}{}",
+            "{}: {name}{}: {reach}{last}{}{}",
             series.name,
             threads.unwrap_or_default(),
-            growth.unwrap_or_default()
+            growth.unwrap_or_default(),
+            lead.unwrap_or_default()
         )
-    }
-}
-
-fn times(ratio: f64) -> String {
-    match ratio {
-        ..0.995 => format!("{ratio:.2}x"),
-        ..9.95 => format!("{ratio:.1}x"),
-        _ => format!("{}x", HumanCount(ratio.round() as u64)),
     }
 }

@@ -1,33 +1,42 @@
-//! What is timed: families with their options and sizes, or the user's files.
+//! The plan of what is timed: families with their options and sizes, or the user's files.
 
-use std::fs::File;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use pursuit::format::{Format, ReadOptions, Reader};
-use pursuit::generate::{Family, Generator, Recipe, Starts, TestCase};
+use pursuit::format::ReadOptions;
+use pursuit::generate::{Family, Generator, Recipe, Starts};
 
-use super::race::Case;
+use super::workload::Workload;
 use crate::console::{self, printable};
-use crate::input::{self, read_failure};
-use crate::runner::input_file;
+use crate::input;
 use crate::shared::{Failure, Memory, Result, count, one_of};
-use crate::stress::save::write_input;
 
-/// Sparse and acyclic games, one in which everything is lost, and the longest one.
+/// The default families: a sparse one, an acyclic one, one in which Bob loses everywhere, and the
+/// one with the longest games.
 const FAMILIES: [Family; 4] = [Family::Random, Family::Dag, Family::King, Family::Clock];
-const SIZES: [u32; 7] = [100, 200, 400, 800, 1600, 3200, 6400];
+
+/// Unless the sizes are given, they are `--max-n` and its halves down to `SMALLEST_SIZE`. That
+/// gives a contest solution, which holds 100 vertices, the four sizes that an exponent needs.
+const DEFAULT_MAX_N: u32 = 6400;
+const SMALLEST_SIZE: u32 = 10;
+
+/// The cases in an input for a program, as in the contest. One small case would take less time than
+/// starting the process.
+const PROGRAM_CASES: u32 = 30;
 
 #[derive(clap::Args, Debug)]
 #[command(next_help_heading = "Graphs")]
-pub(super) struct WorkloadArgs {
+pub(super) struct PlanArgs {
     /// A family of the generator; may be repeated [default: random, dag, king, clock]
     #[arg(long = "family", value_name = "F", value_delimiter = ',', value_parser = one_of(families(), Family::name))]
     families: Vec<Family>,
 
-    /// The numbers of vertices [default: 100 to 6400, doubling]
+    /// The numbers of vertices [default: doubling from about 12 to --max-n]
     #[arg(long, value_name = "A,B,...", value_delimiter = ',', value_parser = count::<u32>(0..=u32::MAX.into()))]
     sizes: Vec<u32>,
+
+    /// The most vertices in a case, such as 100 for a contest solution [default: 6400]
+    #[arg(long, value_name = "N", conflicts_with = "sizes", value_parser = count::<u32>(2..=u32::MAX.into()))]
+    max_n: Option<u32>,
 
     /// Mean edges out of a vertex, for random, dag and rmat; with one size, time is drawn against the edges
     #[arg(long, value_name = "A,B,...", value_delimiter = ',', requires = "families")]
@@ -37,15 +46,15 @@ pub(super) struct WorkloadArgs {
     #[arg(long, value_name = "A,B,...", value_delimiter = ',', requires = "families", value_parser = count::<u64>(0..=u64::MAX))]
     edges: Vec<u64>,
 
-    /// For dense and copwin
+    /// The chance of each possible edge, for dense and copwin
     #[arg(long, value_name = "A,B,...", value_delimiter = ',', requires = "families")]
     probability: Vec<f64>,
 
-    /// For dag and tree
+    /// How far an edge may reach, for dag and tree
     #[arg(long, value_name = "A,B,...", value_delimiter = ',', requires = "families")]
     span: Vec<u32>,
 
-    /// For king and grid
+    /// The columns of the board, for king and grid
     #[arg(long, value_name = "A,B,...", value_delimiter = ',', requires = "families")]
     width: Vec<u32>,
 
@@ -53,13 +62,13 @@ pub(super) struct WorkloadArgs {
     #[arg(long)]
     undirected: bool,
 
-    /// The cases in each input
-    #[arg(long, value_name = "T", default_value_t = 1, value_parser = count::<u32>(1..=1_000_000))]
-    cases: u32,
+    /// The cases in each input [default: 1, or 30 for a program without --sizes]
+    #[arg(long, value_name = "T", value_parser = count::<u32>(1..=1_000_000))]
+    cases: Option<u32>,
 
-    /// How the starts are chosen, as for pursuit-gen
-    #[arg(long, default_value = "random", value_parser = one_of(Starts::ALL, Starts::name))]
-    starts: Starts,
+    /// Time one start, chosen as by pursuit-gen [default: four starts of each graph whose games are not short]
+    #[arg(long, value_parser = one_of(Starts::ALL, Starts::name))]
+    starts: Option<Starts>,
 
     /// The seed of the graphs
     #[arg(long, value_name = "S", default_value_t = 1)]
@@ -71,11 +80,11 @@ pub(super) struct WorkloadArgs {
 
     /// Your own graphs, in place of the families; may be repeated
     #[arg(long = "file", value_name = "FILE", num_args = 1..)]
-    #[arg(conflicts_with_all = ["families", "sizes", "cases", "starts", "seed"])]
+    #[arg(conflicts_with_all = ["families", "sizes", "max_n", "cases", "starts", "seed"])]
     pub(super) files: Vec<PathBuf>,
 }
 
-/// All but `mixed`, which has no one size.
+/// All families but `mixed`, which has no one size.
 fn families() -> &'static [Family] {
     Family::ALL.strip_suffix(&[Family::Mixed]).unwrap_or(Family::ALL)
 }
@@ -88,39 +97,57 @@ pub(super) struct Series {
     pub(super) inputs: Vec<Source>,
 }
 
+/// Where one input comes from.
 pub(super) struct Source {
-    /// The family or the file, and the family's options that were given.
+    /// The name of the family or the file.
     pub(super) name: String,
+    /// The family's options that were given, in words.
     pub(super) options: String,
     origin: Origin,
 }
 
 enum Origin {
-    Generated { recipe: Recipe, seed: u64, cases: u32 },
+    Generated {
+        recipe: Recipe,
+        seed: u64,
+        cases: u32,
+        /// Whether several starts are drawn for each graph, in place of the generator's one.
+        draws_starts: bool,
+    },
     File(PathBuf, ReadOptions),
 }
 
-/// An input in memory.
-pub(super) struct Workload {
-    pub(super) cases: Vec<Case>,
-    /// In the contest's format, if programs are to read it.
-    pub(super) text: Option<File>,
-}
-
-impl WorkloadArgs {
+impl PlanArgs {
     pub(super) fn has_own_sizes(&self) -> bool {
         !self.sizes.is_empty() || !self.files.is_empty()
     }
 
-    /// It fails now for a graph that cannot be made, or a file that cannot be opened.
-    pub(super) fn plan(&self) -> Result<Vec<Series>> {
+    /// The most vertices that the user's programs are said to hold.
+    pub(super) fn max_vertices(&self) -> u32 {
+        self.max_n.unwrap_or(u32::MAX)
+    }
+
+    /// The sizes in ascending order.
+    fn sizes(&self) -> Vec<u32> {
+        let mut sizes = self.sizes.clone();
+        if sizes.is_empty() {
+            let half = |size: &u32| Some(size / 2).filter(|&half| half >= SMALLEST_SIZE);
+            sizes.extend(std::iter::successors(self.max_n.or(Some(DEFAULT_MAX_N)), half));
+        }
+        sizes.sort_unstable();
+        sizes.dedup();
+        sizes
+    }
+
+    /// Lists all inputs. It fails now for a graph that cannot be made, or a file that cannot be opened.
+    pub(super) fn plan(&self, has_programs: bool) -> Result<Vec<Series>> {
         if !self.files.is_empty() {
             let inputs = self.files.iter().map(|path| self.file(path)).collect::<Result<_>>()?;
             return Ok(vec![Series { name: "your files".to_owned(), is_by_edges: false, inputs }]);
         }
-        let mut sizes = if self.sizes.is_empty() { SIZES.to_vec() } else { self.sizes.clone() };
-        sizes.sort_unstable();
-        sizes.dedup();
+        let sizes = self.sizes();
+        let is_like_the_contest = has_programs && self.sizes.is_empty();
+        let cases = self.cases.unwrap_or(if is_like_the_contest { PROGRAM_CASES } else { 1 });
         let families = if self.families.is_empty() { &FAMILIES[..] } else { &self.families };
         let mut plan = Vec::new();
         for (_, &family) in
@@ -130,7 +157,7 @@ impl WorkloadArgs {
             if let ([vertices], [_, _, ..]) = (&sizes[..], &settings[..]) {
                 let inputs = settings
                     .iter()
-                    .map(|setting| self.generated(setting, *vertices))
+                    .map(|setting| self.generated(setting, *vertices, cases))
                     .collect::<Result<_>>()?;
                 let name = format!(
                     "{family}, {}",
@@ -140,10 +167,15 @@ impl WorkloadArgs {
                 continue;
             }
             for setting in &settings {
-                let inputs: Vec<_> = sizes
+                let mut inputs: Vec<_> = sizes
                     .iter()
-                    .map(|&vertices| self.generated(setting, vertices))
-                    .collect::<Result<_>>()?;
+                    .map(|&vertices| self.generated(setting, vertices, cases))
+                    .collect();
+                // A default size may be too small for an option, such as many edges.
+                while self.sizes.is_empty() && inputs.len() > 1 && inputs[0].is_err() {
+                    drop(inputs.remove(0));
+                }
+                let inputs = inputs.into_iter().collect::<Result<Vec<_>>>()?;
                 plan.push(Series { name: inputs[0].label(), is_by_edges: false, inputs });
             }
         }
@@ -174,7 +206,7 @@ impl WorkloadArgs {
         }
         let mut recipe = Recipe::new(family, 0);
         (recipe.undirected, recipe.allow_pass, recipe.starts) =
-            (self.undirected, self.allow_pass, self.starts);
+            (self.undirected, self.allow_pass, self.starts.unwrap_or_default());
         let settings = vec![(if self.undirected { "undirected" } else { "" }.to_owned(), recipe)];
         let settings = vary(settings, ("degree", &self.degree), |recipe| &mut recipe.degree);
         let settings = vary(settings, ("edges", &self.edges), |recipe| &mut recipe.edges);
@@ -184,13 +216,23 @@ impl WorkloadArgs {
         vary(settings, ("width", &self.width), |recipe| &mut recipe.width)
     }
 
-    fn generated(&self, (words, recipe): &(String, Recipe), vertices: u32) -> Result<Source> {
+    fn generated(
+        &self,
+        (words, recipe): &(String, Recipe),
+        vertices: u32,
+        cases: u32,
+    ) -> Result<Source> {
         let (mut recipe, family) = (recipe.clone(), recipe.family);
         recipe.vertices = vertices;
         Generator::new(recipe.clone(), self.seed, 1).map_err(|why| {
             Failure::Input(why.to_string()).at(format_args!("{family}, size {vertices}"))
         })?;
-        let origin = Origin::Generated { recipe, seed: self.seed, cases: self.cases };
+        let origin = Origin::Generated {
+            recipe,
+            seed: self.seed,
+            cases,
+            draws_starts: self.starts.is_none(),
+        };
         Ok(Source { name: family.name().to_owned(), options: words.trim().to_owned(), origin })
     }
 
@@ -206,6 +248,11 @@ impl WorkloadArgs {
 }
 
 impl Series {
+    /// Whether one of its inputs may hold several cases.
+    pub(super) fn may_have_several_cases(&self) -> bool {
+        !matches!(self.inputs[0].origin, Origin::Generated { cases: 1, .. })
+    }
+
     /// Whether its inputs get harder in turn, so that whoever fails on one need not try the next.
     pub(super) fn is_generated(&self) -> bool {
         matches!(self.inputs[0].origin, Origin::Generated { .. })
@@ -217,63 +264,24 @@ impl Source {
         printable(format!("{} {}", self.name, self.options).trim_end())
     }
 
+    /// `with_text` says whether programs are to read the input too.
     pub(super) fn load(&self, with_text: bool, memory: &Memory) -> Result<Workload> {
         console::set_task(format_args!("preparing {}", self.label()));
         match &self.origin {
-            Origin::Generated { recipe, seed, cases } => {
-                let generator = Generator::new(recipe.clone(), *seed, (*cases).into())
-                    .expect("the plan has tried it");
-                let cases =
-                    generator.options(memory.options()).collect::<std::result::Result<Vec<_>, _>>();
-                cases
-                    .map_err(Failure::from)
-                    .and_then(|cases| Workload::of(&cases, with_text))
-                    .map_err(|failure| failure.at(self.label()))
+            Origin::Generated { recipe, seed, cases, draws_starts } => {
+                let generate = || {
+                    let generator = Generator::new(recipe.clone(), *seed, (*cases).into())
+                        .expect("the plan has tried it");
+                    let cases = generator
+                        .options(memory.options())
+                        .collect::<std::result::Result<_, _>>()?;
+                    Workload::generated(cases, draws_starts.then_some(*seed), with_text, memory)
+                };
+                generate().map_err(|failure| failure.at(self.label()))
             }
             Origin::File(path, options) => {
-                read(path, options.clone().shared_limit(&memory.limit), with_text)
+                Workload::read(path, options.clone().shared_limit(&memory.limit), with_text)
             }
         }
     }
-}
-
-impl Workload {
-    pub(super) fn of(cases: &[TestCase], with_text: bool) -> Result<Self> {
-        let text = with_text.then(|| input_file(|out| write_input(cases, out))).transpose()?;
-        let cases =
-            cases.iter().map(|case| Ok(Case { graph: case.graph()?, starts: vec![case.start()] }));
-        Ok(Self { cases: cases.collect::<Result<_>>()?, text })
-    }
-}
-
-/// Programs get the graphs as contest input. A contest file keeps the order of its edges, on which their time depends.
-fn read(path: &Path, options: ReadOptions, with_text: bool) -> Result<Workload> {
-    let (name, file) = input::open(Some(path), "a graph")?;
-    let reader = Reader::new(file, options).map_err(|error| read_failure(&name, error))?;
-    let keeps_order = matches!(reader.format(), Format::Contest | Format::Case);
-    let (mut cases, mut body) = (Vec::new(), Vec::new());
-    for case in reader {
-        let case = case.map_err(|error| read_failure(&name, error))?;
-        let listed: Vec<_> =
-            case.edges().take(if with_text && keeps_order { usize::MAX } else { 0 }).collect();
-        let instance = case.build().map_err(|error| Failure::from(error).at(&name))?;
-        if with_text {
-            let why = "a program needs a start, and this file has none";
-            let start = instance.start.ok_or_else(|| Failure::Input(why.to_owned()).at(&name))?;
-            // Repeats are dropped, and flags may have added edges.
-            let edges = if listed.len() == instance.graph.edge_count() {
-                listed
-            } else {
-                instance.graph.edges().collect()
-            };
-            writeln!(body, "{} {}", instance.graph.vertex_count(), edges.len())?;
-            for (from, to) in edges.into_iter().chain([(start.bob, start.alice)]) {
-                writeln!(body, "{} {}", from.0 + 1, to.0 + 1)?;
-            }
-        }
-        cases.push(Case { graph: instance.graph, starts: Vec::from_iter(instance.start) });
-    }
-    let write =
-        |out: &mut dyn Write| writeln!(out, "{}", cases.len()).and_then(|()| out.write_all(&body));
-    Ok(Workload { text: with_text.then(|| input_file(write)).transpose()?, cases })
 }
