@@ -114,3 +114,17 @@ fn small_cases_are_changed_as_built_ones_are() {
         assert_eq!(small, built, "{flags}");
     }
 }
+
+#[test]
+fn counts_are_given_in_place_of_the_files_start() {
+    let triangle = "1\n3 3\n1 2\n2 3\n3 1\n2 1\n";
+    let expected = "Case #1: 3 vertices, 3 directed edges\n\
+        Of 6 starts on different vertices, with Bob to move:\n  \
+        Bob wins 3 (50.0%)\n  Alice wins 3 (50.0%)\nSolved 9 pairs of vertices in ";
+    let text = pursuit("--counts", triangle).ok();
+    assert!(text.starts_with(expected), "{text}");
+    assert_eq!(pursuit("--counts --json", triangle).json()[0]["bob_wins"], true);
+    pursuit("--counts --bob 1", triangle).fails(2, "cannot be used with");
+    pursuit("--counts", "#####\n#ABA#\n#####\n")
+        .fails(2, "--counts cannot be combined with several");
+}

@@ -32,16 +32,17 @@ use crate::timing::{Timeout, last_words};
 pub const EXAMPLES: &str = "\
 Examples:
   pursuit solve cases.in                           one Yes or No for each case
+  pursuit solve cases.in --counts                  all pairs of starts, in place of the given one
   pursuit solve roads.csv --undirected             who wins from how many starts
   pursuit solve roads.csv --bob Mill --alice Inn   one start
   pursuit solve maze.txt --alice 5:3               Bob's safe starts against her
   pursuit solve web.txt.gz --queries starts.txt    many starts on one graph
-  pursuit solve web.txt.gz --sample 1000           an estimate, where the counts are out of reach
-  pursuit solve web.txt.gz --shard 3/8 > 3.json    one share of the counts; --merge adds them up";
+  pursuit solve web.txt.gz --sample 1000           an estimate, where exact counts take too long
+  pursuit solve web.txt.gz --shard 3/8 > 3.json    one of 8 parts of the counts; --merge adds them";
 
 #[derive(clap::Args, Debug)]
 pub struct Args {
-    /// Solve every position with this engine [default: the cheapest way to what is asked]
+    /// Solve every position: sweep is our parallel search, queue the plain O(n·m) one, and matrix the usual O(n³) one [default: solve only what is asked]
     #[arg(long, value_parser = one_of(Engine::ALL, Engine::name))]
     engine: Option<Engine>,
 
@@ -49,7 +50,11 @@ pub struct Args {
     #[arg(long)]
     json: bool,
 
-    /// Leave out the counts of lost positions, which often need the table of all pairs
+    /// Solve all pairs of starts, even if the file gives one: print who wins from how many, and the time
+    #[arg(long, conflicts_with_all = ["no_counts", "bob", "alice", "queries", "sample", "shard", "merge"])]
+    counts: bool,
+
+    /// Leave out the counts of who wins from how many starts, which can cost far more than one start
     #[arg(long)]
     no_counts: bool,
 
@@ -57,7 +62,7 @@ pub struct Args {
     #[arg(long)]
     verify: bool,
 
-    /// Print each method that was tried, with its time and what it settled, on standard error
+    /// Print each method that was tried, with its time and what it answered, on standard error
     #[arg(short, long)]
     verbose: bool,
 
@@ -81,7 +86,7 @@ pub struct Args {
     #[arg(long, value_name = "S", requires = "sample")]
     seed: Option<u64>,
 
-    /// Count only share I of N of Bob's vertices, with I from 0, and print a summary for --merge
+    /// Cut the counting into N jobs, run only job I (from 0), and print its result for --merge
     #[arg(long, value_name = "I/N")]
     #[arg(conflicts_with_all = ["bob", "alice", "queries", "engine", "verify", "no_counts", "sample"])]
     shard: Option<Shard>,
@@ -196,7 +201,9 @@ impl Solve<'_> {
         asker: &mut Asker,
         out: &mut dyn Write,
     ) -> Result<()> {
-        let (args, scenario, start) = (self.args, asker.scenario, setup.start());
+        let (args, scenario) = (self.args, asker.scenario);
+        // JSON has room for both the verdict and the counts.
+        let start = setup.start().filter(|_| args.json || !args.counts);
         let report = |asker: &Asker, counts, verdict| Report {
             case,
             scenario,
@@ -213,6 +220,7 @@ impl Solve<'_> {
         };
         // The counts are of pairs, so a team has none.
         let has_team = setup.starts.team.len() > 1;
+        setup.refuse_if(has_team && args.counts, "--counts")?;
         has_team.then(|| setup.require_start()).transpose()?;
         start.is_none().then(|| self.write_size(case, scenario, out)).transpose()?;
         let (mut counts, mut verdict) = (None, None);
@@ -241,7 +249,11 @@ impl Solve<'_> {
             verdict = Some(asker.outcome(&start)?);
         }
         let report = report(asker, counts, verdict);
-        if args.json { report.write_json(out) } else { report.write_text(setup.first, out) }
+        if args.json {
+            return report.write_json(out);
+        }
+        report.write_text(setup.first, out)?;
+        if args.counts { report.write_time(out) } else { Ok(()) }
     }
 
     /// The first line of a summary in text, which need not wait for the rest.

@@ -8,7 +8,7 @@ use pursuit::format::Scenario;
 use pursuit::{Counts, Method, Outcome, Player, Verdict};
 use serde::Serialize;
 
-use crate::console::{counted, outcome_key};
+use crate::console::{brief, counted, outcome_key};
 use crate::shared::Result;
 use crate::timing::seconds;
 
@@ -18,7 +18,7 @@ pub(super) struct Report<'a> {
     pub(super) counts: Option<Counts>,
     pub(super) verdict: Option<Verdict>,
     pub(super) has_other_rules: bool,
-    /// Of reading, building and solving.
+    /// The times of reading, building and solving.
     pub(super) times: [Duration; 3],
     pub(super) verify_time: Option<Duration>,
     pub(super) sampled_rows: Option<usize>,
@@ -76,6 +76,13 @@ impl Report<'_> {
             _ => Ok(()),
         }
     }
+
+    /// How long the counts took, without reading the graph.
+    pub(super) fn write_time(&self, out: &mut dyn Write) -> Result<()> {
+        let pairs = counted((self.scenario.names.len() as u64).pow(2), "pair", "pairs");
+        let [.., solving] = self.times;
+        Ok(writeln!(out, "Solved {pairs} of vertices in {}.", brief(seconds(solving)))?)
+    }
 }
 
 pub(super) fn write_size(vertices: u64, edges: u64, out: &mut dyn Write) -> Result<()> {
@@ -83,7 +90,7 @@ pub(super) fn write_size(vertices: u64, edges: u64, out: &mut dyn Write) -> Resu
     Ok(writeln!(out, "{}, {edges}", counted(vertices, "vertex", "vertices"))?)
 }
 
-/// `lost` includes the diagonal.
+/// `lost` includes the starts with both tokens on one vertex.
 pub(super) fn write_counts(
     vertices: u64,
     lost: u64,
