@@ -125,7 +125,7 @@ pub enum FamilyArgs {
         #[command(flatten)]
         common: Common,
     },
-    /// Undirected and dismantlable; with --allow-pass Alice always wins
+    /// Undirected, and one cop catches the robber on it; with --allow-pass Alice always wins
     Copwin {
         /// The chance that a new vertex joins each neighbour of its parent; above 0.5 the edges
         /// grow much faster than N [default: 0.25]
@@ -134,7 +134,7 @@ pub enum FamilyArgs {
         #[command(flatten)]
         common: Common,
     },
-    /// Two coprime cycles joined by one edge; the longest game has about N²/2 plies
+    /// Two coprime cycles joined by one edge; the longest game has about N²/2 moves
     Clock(Common),
     /// One edge between every two vertices, in a random direction
     Tournament(Common),

@@ -96,3 +96,18 @@ fn both_programs_describe_themselves() {
         run("--no-such-flag").fails(2, "--no-such-flag");
     }
 }
+
+#[test]
+fn the_first_help_has_only_the_common_flags() {
+    let [short, full, script] =
+        ["--help", "solve --help", "completions bash"].map(|words| pursuit(words, "").ok());
+    for flag in
+        ["--json", "--counts", "--bob", "--undirected", "--allow-pass", "--threads", "--timeout"]
+    {
+        assert!(short.contains(&format!("\n      {flag}")), "{flag}: {short}");
+    }
+    for flag in ["--shard", "--encoding", "--endless", "--verify"] {
+        assert!(!short.contains(flag) && full.contains(flag) && script.contains(flag), "{flag}");
+    }
+    assert_eq!(pursuit("--verify --endless bob", "1\n2 1\n1 2\n1 2\n").ok(), "Case #1: No\n");
+}

@@ -31,21 +31,28 @@ use bench::compare;
 use clap::{Parser, Subcommand};
 use cops::copwin;
 
+const ABOUT: &str = "\
+Solves a chase on a directed graph: Bob runs, Alice follows.
+
+They move in turn along one edge, Bob first. Bob loses if the tokens ever share a vertex. A player
+who cannot move loses. Endless play is a win for Bob. Without a command, `solve` runs.";
+
 const AFTER_HELP: &str = "\
+`pursuit solve --help` lists the other flags, for input formats, other rules and large graphs.
+All of them work without the word `solve` too.
+
 Examples:
-  pursuit-gen random -n 1e6 --seed 1 | pursuit            solve a large instance
+  pursuit cases.in                                        Yes or No for each case
+  pursuit-gen random -n 1e6 --seed 1 | pursuit --counts   solve all pairs of a million vertices
   pursuit bench --svg scaling.svg                         time it against the O(n³) solution
   pursuit stress -- ./solution                            find an input that breaks your solution
   pursuit roads.csv --undirected --bob Mill --alice Inn   ask about a graph of your own
 
 Exit codes: 0 done, 1 a check failed, 2 bad input or usage, 3 out of resources.";
 
-/// Solves a chase on a directed graph: Bob runs, Alice follows.
-///
-/// They move in turn along one edge, Bob first. Bob loses if the tokens ever share a vertex. A
-/// player who cannot move loses. Endless play is a win for Bob. Without a command, `solve` runs.
 #[derive(Parser, Debug)]
-#[command(name = "pursuit", version, args_conflicts_with_subcommands = true, after_help = AFTER_HELP)]
+#[command(name = "pursuit", version, args_conflicts_with_subcommands = true)]
+#[command(about = ABOUT, after_help = AFTER_HELP)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,

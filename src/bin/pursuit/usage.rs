@@ -1,9 +1,10 @@
-//! Better messages for slips on the command line. Any word can be a file, so clap cannot tell them.
+//! Parses the command line, with a short first page of help and better messages for slips. Any word
+//! can be a file, so clap cannot tell a mistyped command by itself.
 
 use std::path::Path;
 
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches};
 
 use crate::console::printable;
 use crate::{Cli, Command};
@@ -11,10 +12,34 @@ use crate::{Cli, Command};
 /// How alike two words must be, by Jaro's measure, for one to be a slip for the other.
 const LIKENESS: f64 = 0.8;
 
+/// The arguments of `solve` that `pursuit --help` shows. The others work without a command too.
+const COMMON_ARGUMENTS: [&str; 10] = [
+    "file",
+    "json",
+    "counts",
+    "bob",
+    "alice",
+    "undirected",
+    "allow_pass",
+    "threads",
+    "memory_limit",
+    "timeout",
+];
+
+/// Completion scripts are made from `Cli` itself, so they still offer every flag.
+fn with_short_help(command: clap::Command) -> clap::Command {
+    command.mut_args(|argument| {
+        let is_common = COMMON_ARGUMENTS.contains(&argument.get_id().as_str());
+        argument.hide(!is_common).help_heading(None)
+    })
+}
+
 pub fn parse() -> Result<Cli, clap::Error> {
     let words: Vec<_> =
         std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
-    let parsed = Cli::try_parse();
+    let parsed = with_short_help(Cli::command())
+        .try_get_matches()
+        .and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches));
     let message = match &parsed {
         Err(error) if !error.use_stderr() => None,
         _ if let Some(slip) = words.first().and_then(|word| mistyped_command(word)) => Some(slip),
@@ -57,7 +82,7 @@ fn mistyped_command(word: &str) -> Option<String> {
     ))
 }
 
-/// For a command after a flag or a file, and for a second file.
+/// The message for a command after a flag or a file, and for a second file.
 fn misplaced(words: &[String], error: &clap::Error) -> Option<String> {
     use clap::error::ContextKind::{InvalidArg, InvalidSubcommand};
     let word = error.get(InvalidSubcommand).or(error.get(InvalidArg))?.to_string();

@@ -46,7 +46,7 @@ pub struct Args {
     #[command(flatten)]
     settings: Settings,
 
-    /// Show what settles each bound, and a line of best play; implies --capture-time
+    /// Show why fewer cops lose and why so many win, and one game of best play; implies --capture-time
     #[arg(long, conflicts_with_all = ["summary", "filter", "merge"])]
     explain: bool,
 
@@ -54,7 +54,7 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, conflicts_with = "merge")]
     graph_timeout: Option<Duration>,
 
-    /// Report a graph that runs out of memory with its bounds, go on, and exit 3 at the end
+    /// Report a graph that runs out of memory with the range of its cop number, go on, and exit 3 at the end
     #[arg(long, conflicts_with = "merge")]
     keep_going: bool,
 
@@ -64,7 +64,7 @@ pub struct Args {
     #[arg(conflicts_with_all = ["summary", "json"])]
     filter: Option<Filter>,
 
-    /// Label the summary as that of shard I of N, with I from 0 as for geng
+    /// Label the summary as part I of N for --merge, with I from 0 as for geng
     #[arg(long, value_name = "I/N", requires = "summary")]
     shard: Option<Shard>,
 
@@ -74,7 +74,7 @@ pub struct Args {
     #[arg(conflicts_with_all = ["InputArgs", "Resources", "Timeout"])]
     merge: Option<Vec<PathBuf>>,
 
-    /// Merge exactly K summaries, which then need not be all the shards of one census
+    /// Merge exactly K summaries, which then need not be all the parts of one job
     #[arg(long, value_name = "K", requires = "merge")]
     expect: Option<u64>,
 

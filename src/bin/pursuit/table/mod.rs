@@ -21,8 +21,9 @@ Examples:
   pursuit table roads.csv --undirected --alice Inn --json
   pursuit table maze.txt --bob 1:1 --spreadsheet -o open-me.csv
 
-The columns are bob,alice,turn,winner,plies,move. plies is empty unless Bob is caught or stuck, and move when the
-player is stuck. --bob or --alice keeps only the rows with that player there.";
+The columns are bob,alice,turn,winner,plies,move. plies counts the single moves until Bob is caught
+or stuck, and is empty if he never is. move is empty when the player to move is stuck. --bob or
+--alice keeps only the rows with that player there.";
 
 /// About the text of one task: enough to outweigh handing it to a thread, little enough for a cache.
 const PIECE_BYTES: usize = 1 << 17;
