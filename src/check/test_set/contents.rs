@@ -1,9 +1,9 @@
 //! What a test set holds after its corner cases, and how each group is fitted to the bounds.
 
-use super::TestSet;
 use super::crossed::Density::{Full, Middling, Packed, Sparse};
 use super::crossed::Kind::{Counter, Escape, Long, Race};
 use super::traps::{self, LONGEST_CLOCK, clique_size};
+use super::{MANY, TestSet};
 use crate::check::Suite;
 use crate::error::Result;
 use crate::generate::{Family, Recipe, Rng, TestCase, random_start};
@@ -119,9 +119,6 @@ pub(super) const GROUPS: &[(&str, &str, Fill)] = &[
         set.varied(12, MANY.saturating_sub(3 * set.many()))
     }),
 ];
-
-/// The cases of a group that repeats one shape. More would show nothing new.
-pub(super) const MANY: u32 = 30;
 
 /// Fewer cases go into an input rather than have fewer moves than this on average.
 const MANY_MOVES: u64 = 10;

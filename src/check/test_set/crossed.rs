@@ -5,8 +5,7 @@
 //! dense, at the full size and at a few smaller ones.
 
 use super::bulk::{self, Bulk, Placement};
-use super::contents::MANY;
-use super::{TestSet, USUAL_INPUT_EDGES, traps};
+use super::{MANY, TestSet, USUAL_INPUT_EDGES, traps};
 use crate::Player;
 use crate::error::Result;
 use crate::generate::{Rng, TestCase};

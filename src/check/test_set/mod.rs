@@ -18,6 +18,9 @@ use crate::{Options, Player};
 /// complete graph on 2,000 vertices, or 35 MB of text.
 const USUAL_INPUT_EDGES: u64 = 4_000_000;
 
+/// The cases of a group that repeats one shape. More would show nothing new.
+const MANY: u32 = 30;
+
 /// One input of a [`TestSet`], with its answers. The set has an example.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
