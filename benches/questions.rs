@@ -106,7 +106,8 @@ fn counts(criterion: &mut Criterion) {
 
 /// Times the table of all lengths, and compares the lengths of a few starts.
 fn lengths(criterion: &mut Criterion) {
-    for (name, graph) in shapes::all(ORACLE_VERTICES / 2) {
+    // The verifier tries every move of every position, which takes up to a second at this size.
+    for (name, graph) in shapes::all(1024) {
         let starts = starts(&graph);
         let solve = || {
             let game = new_game(&graph, &Rules::new());
@@ -129,7 +130,7 @@ fn teams(criterion: &mut Criterion) {
     let passing = Rules::new().may_pass(Player::Bob).may_pass(Player::Alice);
     // The verifier tries every joint move of her tokens, so teams get only graphs of low degree.
     let games = [
-        ("exit", 1024, usize::MAX, Rules::new().exit(Vertex(0)).hole(Vertex(0))),
+        ("exit", 256, usize::MAX, Rules::new().exit(Vertex(0)).hole(Vertex(0))),
         ("two-tokens", 128, 4, passing.clone().tokens(2)),
         ("three-tokens", 36, 4, passing.tokens(3)),
     ];
