@@ -43,6 +43,17 @@ pub(crate) fn low_bits(count: usize) -> u64 {
     if count < 64 { (1 << count) - 1 } else { !0 }
 }
 
+/// For a hot loop over the words of a [`VertexSet`], which would otherwise find them anew for each vertex.
+#[inline(always)]
+pub(crate) fn has_bit(words: &[u64], vertex: u32) -> bool {
+    words[vertex as usize / 64] >> (vertex % 64) & 1 != 0
+}
+
+#[inline(always)]
+pub(crate) fn set_bit(words: &mut [u64], vertex: u32) {
+    words[vertex as usize / 64] |= 1 << (vertex % 64);
+}
+
 /// A set of vertices. A large one comes as untouched zero pages, so it costs only
 /// what is used of it.
 #[derive(Debug)]
@@ -109,7 +120,7 @@ impl VertexSet {
     /// This and the next two are in every kernel, so they work on the raw words.
     #[inline(always)]
     pub(crate) fn contains(&self, vertex: u32) -> bool {
-        self.words()[vertex as usize / 64] >> (vertex % 64) & 1 != 0
+        has_bit(self.words(), vertex)
     }
 
     /// Returns whether the vertex is new.

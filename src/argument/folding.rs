@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::Limits;
 use super::corner::Cornering;
-use super::tuning::{FETCHED_TOGETHER, FOLD_TASK};
+use super::tuning::{FETCHED_TOGETHER, FOLD_TASK, RICH_SHARE};
 use crate::Graph;
 use crate::bits::VertexSet;
 use crate::error::Result;
@@ -50,7 +50,7 @@ struct Waiting {
 impl<'a> Folding<'a> {
     /// Folds until no fold is left, and returns whether it got that far.
     ///
-    /// The folds of one batch are followed up before the next batch is tested. A
+    /// Where folds are rare, those of one batch are followed up before the next batch is tested. A
     /// graph that collapses from its rim is then gone after one batch, in an order that suits the cache.
     pub(super) fn run(&mut self) -> Result<bool> {
         let budget = self.steps.budget().clone();
@@ -58,15 +58,16 @@ impl<'a> Folding<'a> {
         let mut waiting = Waiting { set, small: budget.list(), hubs: budget.list() };
         let (mut batch, mut targets, mut moves) = (budget.list(), budget.list(), budget.list());
         let mut untested = self.two_way.iter().peekable();
-        let mut steps_left = self.limits.steps(self.graph);
+        let (mut steps_left, mut is_rich) = (self.limits.steps(self.graph), false);
         while steps_left > 0 {
             batch.clear();
-            if untested.peek().is_some() && waiting.small.is_empty() {
+            if untested.peek().is_some() && (is_rich || waiting.small.is_empty()) {
                 let still_there = untested.by_ref().filter(|&vertex| !self.folded.contains(vertex));
                 for vertex in still_there.take(self.limits.fold_batch) {
                     waiting.set.remove(vertex);
                     batch.push(vertex)?;
                 }
+                is_rich = true;
             } else if let Some(list) =
                 [&mut waiting.small, &mut waiting.hubs].into_iter().find(|list| !list.is_empty())
             {
@@ -93,6 +94,7 @@ impl<'a> Folding<'a> {
                 }
             }
             self.wake(&self.steps[before..], &mut waiting, &mut moves)?;
+            is_rich &= (self.steps.len() - before) * RICH_SHARE >= batch.len();
             steps_left = steps_left.saturating_sub(search.work);
         }
         Ok(false)

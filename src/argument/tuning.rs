@@ -7,6 +7,9 @@ use crate::engine::pieces;
 /// Vertices in one parallel task: enough to outweigh handing it to a thread.
 pub(super) const FOLD_TASK: usize = 1 << 8;
 
+/// If one vertex in this many of a batch folds, the next batch is as promising as their neighbours.
+pub(super) const RICH_SHARE: usize = 8;
+
 /// Vertices in one parallel task: enough to outweigh handing it to a thread.
 pub(super) const PEEL_TASK: usize = 1 << 10;
 
@@ -23,6 +26,9 @@ pub(super) const FETCHED_TOGETHER: usize = 32;
 pub(crate) struct Limits {
     /// Up to this many vertices any sweep takes milliseconds, and arguments that fail would slow it.
     pub(crate) small_graph: usize,
+    /// What the first start reaches is solved before any argument, if it has at most this many pairs for
+    /// each vertex and edge of the whole graph. Its table is then no larger than the graph.
+    pub(crate) near_pairs: u64,
     /// Folding, peeling and merging twins give up after this many steps for each vertex and edge, since hubs can
     /// make them quadratic.
     pub(crate) steps_an_edge: u64,
@@ -60,6 +66,7 @@ impl Default for Limits {
     fn default() -> Self {
         Self {
             small_graph: 2048,
+            near_pairs: 64,
             steps_an_edge: 64,
             hub_degree: 64,
             fold_batch: 1 << 14,
@@ -78,6 +85,11 @@ impl Default for Limits {
 }
 
 impl Limits {
+    /// The most vertices of a part that is solved before any argument.
+    pub(crate) fn near_part(&self, graph: &Graph) -> usize {
+        self.small_graph.max(self.near_pairs.saturating_mul(graph.size()).isqrt() as usize)
+    }
+
     pub(crate) fn steps(&self, graph: &Graph) -> u64 {
         self.steps_an_edge.saturating_mul(graph.size())
     }

@@ -52,7 +52,7 @@ pub enum Engine {
     #[default]
     Sweep,
     /// The plain retrograde search over predecessor lists: O(n·m) time on one thread, and
-    /// 4¼ bytes a pair plus its queue. A baseline and an oracle.
+    /// 2¼ bytes a pair plus its queue. A baseline and an oracle.
     Queue,
     /// The usual contest solution over an adjacency matrix: O(n³) time on one thread, and
     /// 5¼ bytes a pair plus its queue. A baseline and an oracle.

@@ -61,6 +61,9 @@ const MOST_LIST_STEPS: u64 = 16;
 /// How many times as large a thin component may be if it is a cycle. Its working memory is then 256 MiB.
 const CYCLE_FACTOR: u32 = 128;
 
+/// A column with this many states, and one more for each word, is quicker to follow than to try whole.
+pub(super) const FEW_STATES: usize = 16;
+
 /// The steps of a pass over a column that cost as much as following one state alone.
 pub(super) const STEPS_A_STATE: u64 = 4;
 

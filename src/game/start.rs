@@ -131,7 +131,7 @@ impl Solver {
         }
         let graph = game.arena.board();
         let near =
-            Reachable::new(graph, start.position, game.limits.small_graph, &self.job.budget)?;
+            Reachable::new(graph, start.position, game.limits.near_part(graph), &self.job.budget)?;
         Reply::of(near).and_then(|near| self.answer_in(game, near.cut(None)?, start.position))
     }
 

@@ -11,7 +11,7 @@ use crate::bits::{filter, low_bits, ones};
 use crate::engine::Job;
 use crate::engine::moves::all_lost;
 use crate::engine::state::State;
-use crate::engine::tuning::{REPORT_EVERY, STEPS_A_STATE};
+use crate::engine::tuning::{FEW_STATES, REPORT_EVERY, STEPS_A_STATE};
 use crate::error::Result;
 use crate::graph::Csr;
 use crate::memory::List;
@@ -225,7 +225,7 @@ impl<'a> Component<'a> {
         };
         let lost =
             span.clone().map(|word| above(word, window).count_ones() as usize).sum::<usize>();
-        if !self.has_base || lost > span.len() {
+        if !self.has_base || lost > span.len() + FEW_STATES {
             return self.try_all(alice);
         }
         self.steps += span.len() as u64;

@@ -4,7 +4,7 @@
 use super::Pieces;
 use super::below::Below;
 use super::row::Row;
-use crate::bits::{VertexSet, ones};
+use crate::bits::{VertexSet, has_bit, ones, set_bit};
 use crate::engine::Job;
 use crate::error::Result;
 use crate::machine::BackEnd;
@@ -180,12 +180,13 @@ fn count_ones(words: &[u64]) -> u64 {
 /// Makes `bits` the predecessors of `his`, by following the edges into it.
 #[inline(always)]
 fn push(his: Row, bits: &mut VertexSet, pieces: &Pieces) {
-    bits.words_mut().fill(0);
+    let words = bits.words_mut();
+    words.fill(0);
     his.for_each(
         #[inline(always)]
         |to| {
             for &from in pieces.graph.backward.of(to) {
-                bits.insert(from);
+                set_bit(words, from);
             }
         },
     );
@@ -194,20 +195,21 @@ fn push(his: Row, bits: &mut VertexSet, pieces: &Pieces) {
 /// The same, by having each vertex look for a move into `his`. Most find one by their guess.
 #[inline(always)]
 fn pull(his: Row, marks: &mut VertexSet, bits: &mut VertexSet, pieces: &Pieces) {
-    his.for_each(|to| _ = marks.insert(to));
+    let marks = marks.words_mut();
+    his.for_each(|to| set_bit(marks, to));
     let (mut guesses, words) = (pieces.guesses.iter(), bits.words_mut().iter_mut());
     for (index, (word, &endless)) in words.zip(pieces.endless.words()).enumerate() {
         *word = 0;
         for (bit, &guess) in ones(endless).zip(&mut guesses) {
-            *word |= u64::from(marks.contains(guess)) << bit;
+            *word |= u64::from(has_bit(marks, guess)) << bit;
         }
         for bit in ones(endless & !*word) {
             let mut is_found = false;
             for &to in pieces.graph.forward.of((64 * index + bit) as u32) {
-                is_found |= marks.contains(to);
+                is_found |= has_bit(marks, to);
             }
             *word |= u64::from(is_found) << bit;
         }
     }
-    marks.words_mut().fill(0);
+    marks.fill(0);
 }
