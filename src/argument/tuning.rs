@@ -57,6 +57,9 @@ pub(crate) struct Limits {
     /// The steps for each vertex and edge that other methods take before the table gets its first turn.
     /// A table costs some of that before it finds anything.
     pub(crate) first_allowance: u64,
+    /// They also get this many steps, some hundredths of a second, unless a dense table would take fewer.
+    /// Most questions are answered by then, and a turn of the table would double their time.
+    pub(crate) least_allowance: u64,
     /// The steps for each vertex and edge that arguments may take on a column, before the pieces do it.
     pub(crate) column_allowance: u64,
     pub(crate) pieces: pieces::Tuning,
@@ -78,6 +81,7 @@ impl Default for Limits {
             timing_steps: 8,
             thin_degree: 2,
             first_allowance: 64,
+            least_allowance: 1 << 25,
             column_allowance: 8,
             pieces: pieces::Tuning::default(),
         }
@@ -85,6 +89,12 @@ impl Default for Limits {
 }
 
 impl Limits {
+    /// The steps of other methods after which the table gets its first turn.
+    pub(crate) fn first_turn(&self, graph: &Graph) -> u64 {
+        let dense_table = (graph.vertex_count() as u64).pow(2) / pieces::DENSE_STATES_A_STEP;
+        self.first_allowance.saturating_mul(graph.size()).max(self.least_allowance.min(dense_table))
+    }
+
     /// The most vertices of a part that is solved before any argument.
     pub(crate) fn near_part(&self, graph: &Graph) -> usize {
         self.small_graph.max(self.near_pairs.saturating_mul(graph.size()).isqrt() as usize)

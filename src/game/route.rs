@@ -217,7 +217,7 @@ impl Solver {
     }
 
     /// Runs one step, and adds its work to the effort. This is the one place where running out of
-    /// memory or of steps turns into a reason to go on.
+    /// memory turns into a reason to go on. Running out of steps ends the whole turn of `within`.
     fn take<Q: Question>(
         &mut self,
         step: &Step<Q>,
@@ -227,7 +227,7 @@ impl Solver {
         let result = self.logged(step, game, question);
         self.effort.add(self.job.take_spent());
         match result.as_ref().err().and_then(reason_for) {
-            Some(reason) if !step.is_final => Ok(Reply::Declined(reason)),
+            Some(Reason::DoesNotFit) if !step.is_final => Ok(Reply::Declined(Reason::DoesNotFit)),
             _ => result,
         }
     }

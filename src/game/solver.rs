@@ -84,7 +84,7 @@ impl Solver {
     }
 
     fn on(graph: &Graph, limits: Limits, job: Job) -> Self {
-        let next_turn = limits.first_allowance.saturating_mul(graph.size());
+        let next_turn = limits.first_turn(graph);
         Self {
             arguments: Arguments::new(graph, limits, &job.budget),
             checker: Checker::new(graph, &job.budget),

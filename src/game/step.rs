@@ -60,7 +60,7 @@ pub(super) struct Step<Q: Question> {
     /// The method and the name under which the caller hears of it.
     label: Option<(Method, &'static str)>,
     run: Run<Q>,
-    /// Whether the question fails if this step runs out of memory or of steps.
+    /// Whether the question fails if this step runs out of memory.
     pub(super) is_final: bool,
 }
 

@@ -14,7 +14,7 @@ use crate::bits::VertexSet;
 use crate::engine::team::Attractors;
 use crate::engine::{SmallTable, Winners, columns, lists, matrix, queue, small, sweep};
 use crate::error::Result;
-use crate::{Engine, Method, Player, Position, Subject, Vertex};
+use crate::{Engine, Method, Player, Position, Reason, Subject, Vertex};
 
 /// Who wins each position on the solver's graph.
 pub(super) enum WholeTable {
@@ -127,7 +127,9 @@ impl Solver {
         if self.known.lists_gave_up {
             return Ok(Reply::Skipped);
         }
-        self.job.ensure(self.effort.least_steps)?;
+        if self.effort.least_steps > self.job.allowance {
+            return Ok(Reply::Declined(Reason::OverAllowance));
+        }
         let (heights, graph, job) = (self.arguments.heights()?, &self.arguments.graph, &self.job);
         let table = job.enter(graph.vertex_count(), || lists::solve(graph, &heights, job))?;
         self.known.lists_gave_up = table.is_none();

@@ -25,6 +25,7 @@ pub(crate) fn random_limits(rng: &mut Rng) -> Limits {
         timing_steps: rng.pick(&[1, usual.timing_steps, 1000]),
         thin_degree: rng.pick(&[0, usual.thin_degree, 100]),
         first_allowance: rng.pick(&[0, 1, usual.first_allowance, 1 << 20]),
+        least_allowance: rng.pick(&[0, 0, usual.least_allowance]),
         column_allowance: rng.pick(&[0, 0, usual.column_allowance]),
         pieces: pieces::Tuning {
             large_piece: rng.pick(&[3, usual.pieces.large_piece, usual.pieces.large_piece]),

@@ -14,7 +14,7 @@ mod tuning;
 pub(crate) use row::Row;
 use row::Trunk;
 pub(crate) use run::Run;
-pub(crate) use tuning::Tuning;
+pub(crate) use tuning::{DENSE_STATES_A_STEP, Tuning};
 
 use crate::Graph;
 use crate::bits::VertexSet;

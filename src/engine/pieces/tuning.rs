@@ -9,7 +9,7 @@ pub(super) const STEPS_A_PIECE: u64 = 32;
 /// A whole table takes about so many steps for a scattered state, and finds so many states of a dense
 /// row in one step.
 pub(super) const STEPS_A_STATE: u64 = 8;
-pub(super) const DENSE_STATES_A_STEP: u64 = 4;
+pub(crate) const DENSE_STATES_A_STEP: u64 = 4;
 
 /// A step of the search inside a piece costs about as much as this many of a row's predecessors.
 pub(super) const SEARCH_STEP: u64 = 8;
