@@ -38,6 +38,7 @@ use race::Race;
 pub(crate) use ranks::CopWin;
 use timing::Timing;
 pub(crate) use totals::Totals;
+use tuning::GLANCE_SHARE;
 pub(crate) use tuning::Limits;
 pub(crate) use twins::Twins;
 use window::Windows;
@@ -53,6 +54,8 @@ use crate::{Graph, Position};
 pub(crate) enum Argument {
     Cornered,
     Heights,
+    /// The smallest window, for far fewer steps than a pass over the graph.
+    Glance,
     /// A tree.
     Leaves,
     Colours,
@@ -67,11 +70,11 @@ pub(crate) enum Argument {
 }
 
 impl Argument {
-    pub(crate) const ALL: [Self; 12] = {
+    pub(crate) const ALL: [Self; 13] = {
         use Argument::*;
         [
-            Cornered, Heights, Leaves, Colours, Collapse, Trap, Haven, Trail, Phases, Twins,
-            Window, Apart,
+            Cornered, Heights, Glance, Leaves, Colours, Collapse, Trap, Haven, Trail, Phases,
+            Twins, Window, Apart,
         ]
     };
 }
@@ -158,6 +161,7 @@ impl Arguments {
         match (argument, heights.winner(position)) {
             (Argument::Cornered | Argument::Heights, winner) => Ok(winner.map(Proof::Heights)),
             (_, Some(_)) => Ok(None),
+            (Argument::Glance, _) => self.glance(position, &heights),
             (Argument::Window, _) => self.window(position, &heights),
             // The others are about cycles, and here both players run out of moves.
             _ if !heights.is_endless(position.bob.0) => Ok(None),
@@ -266,6 +270,12 @@ impl Arguments {
         let way =
             self.race()?.escape(position, Some(&haven.folds), |bob| haven.members.contains(bob))?;
         Ok(way.map(|way| Proof::Haven { haven, way }))
+    }
+
+    fn glance(&mut self, position: Position, heights: &HeightMap) -> Result<Option<Proof>> {
+        let (sizes, steps) = (&self.limits.windows[..1], self.graph.size() / GLANCE_SHARE);
+        let windows = or_make(&mut self.windows, || Windows::new(&self.graph, &self.budget))?;
+        Ok(windows.decide(position, heights, None, sizes, steps)?.map(Proof::Window))
     }
 
     fn window(&mut self, position: Position, heights: &HeightMap) -> Result<Option<Proof>> {

@@ -22,6 +22,9 @@ pub(super) const LEAVES_AHEAD: usize = 8;
 /// Vertices whose lists are fetched together: enough for the misses to overlap, few enough to stay cached.
 pub(super) const FETCHED_TOGETHER: usize = 32;
 
+/// A glance may take one step for this many vertices and edges.
+pub(super) const GLANCE_SHARE: u64 = 32;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
     /// Up to this many vertices any sweep takes milliseconds, and arguments that fail would slow it.

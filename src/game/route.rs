@@ -39,6 +39,7 @@ const START: &[Step<Start>] = &[
 const ARGUMENTS: &[Step<Start>] = &[
     Step::new(Method::Cut, "cut", |own, _, start| own.argue(Argument::Cornered, start)),
     Step::new(Method::Heights, "heights", |own, _, start| own.argue(Argument::Heights, start)),
+    Step::new(Method::Window, "glance", Solver::glance),
     Step::new(Method::Folds, "folds", |own, _, start| own.argue(Argument::Leaves, start)),
     Step::new(Method::Colours, "colours", |own, _, start| own.argue(Argument::Colours, start)),
     Step::new(Method::Folds, "folds", |own, _, start| own.argue(Argument::Collapse, start)),

@@ -27,6 +27,7 @@ pub(super) struct Solver {
 pub(super) struct Known {
     /// Only the first start gets the steps that pay if no other follows.
     pub(super) has_had_a_start: bool,
+    pub(super) has_glanced: bool,
     pub(super) proof: Option<(Position, Arc<Proof>)>,
     pub(super) part: Option<Arc<SolvedPart>>,
     /// The pieces once they have been looked for. A graph without a haven has none.

@@ -279,6 +279,8 @@ mod tests {
             (shape(index as usize % SHAPES, vertices, rng).graph().unwrap(), random_limits(rng))
         });
         Shares::of(graphs, 97).assert_at_least(&[
+            (Glance, Bob, 100),
+            (Glance, Alice, 50),
             (Leaves, Bob, 700),
             (Leaves, Alice, 900),
             (Colours, Bob, 600),

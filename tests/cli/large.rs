@@ -15,7 +15,7 @@ fn each_family_is_decided_by_its_argument_and_verified() {
         ("king", false, "folds"),
         ("copwin", false, "folds"),
         ("grid", false, "folds"),
-        ("grid --allow-pass", true, "haven"),
+        ("grid --allow-pass", true, "window"),
         ("dag", true, "heights"),
         ("random --degree 6", true, "haven"),
     ];
