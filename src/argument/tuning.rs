@@ -29,9 +29,9 @@ pub(super) const GLANCE_SHARE: u64 = 32;
 pub(crate) struct Limits {
     /// Up to this many vertices any sweep takes milliseconds, and arguments that fail would slow it.
     pub(crate) small_graph: usize,
-    /// What the first start reaches is solved before any argument, if it has at most this many pairs for
-    /// each vertex and edge of the whole graph. Its table is then no larger than the graph.
-    pub(crate) near_pairs: u64,
+    /// A table of at most this many pairs for each vertex and edge is no larger than the graph. So a dense
+    /// graph, or a small part of any graph, is solved before any argument.
+    pub(crate) cheap_pairs: u64,
     /// Folding, peeling and merging twins give up after this many steps for each vertex and edge, since hubs can
     /// make them quadratic.
     pub(crate) steps_an_edge: u64,
@@ -72,7 +72,7 @@ impl Default for Limits {
     fn default() -> Self {
         Self {
             small_graph: 2048,
-            near_pairs: 64,
+            cheap_pairs: 64,
             steps_an_edge: 64,
             hub_degree: 64,
             fold_batch: 1 << 14,
@@ -98,9 +98,9 @@ impl Limits {
         self.first_allowance.saturating_mul(graph.size()).max(self.least_allowance.min(dense_table))
     }
 
-    /// The most vertices of a part that is solved before any argument.
-    pub(crate) fn near_part(&self, graph: &Graph) -> usize {
-        self.small_graph.max(self.near_pairs.saturating_mul(graph.size()).isqrt() as usize)
+    /// Up to how many vertices a table is cheap, beside what reading `graph` has cost.
+    pub(crate) fn cheap_table(&self, graph: &Graph) -> usize {
+        self.small_graph.max(self.cheap_pairs.saturating_mul(graph.size()).isqrt() as usize)
     }
 
     pub(crate) fn steps(&self, graph: &Graph) -> u64 {

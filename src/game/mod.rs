@@ -368,7 +368,7 @@ impl Game {
 impl Shared {
     /// Whether no method could answer a question much sooner than the table does.
     fn has_cheap_table(&self) -> bool {
-        !self.arena.is_contest || self.arena.vertices <= self.limits.small_graph
+        !self.arena.is_contest || self.arena.vertices <= self.limits.cheap_table(self.arena.board())
     }
 
     fn table_of(&self, store: Store, method: Method) -> Verdicts {

@@ -139,8 +139,12 @@ impl Solver {
             return Ok(Reply::Skipped);
         }
         let graph = game.arena.board();
-        let near =
-            Reachable::new(graph, start.position, game.limits.near_part(graph), &self.job.budget)?;
+        let near = Reachable::new(
+            graph,
+            start.position,
+            game.limits.cheap_table(graph),
+            &self.job.budget,
+        )?;
         Reply::of(near).and_then(|near| self.answer_in(game, near.cut(None)?, start.position))
     }
 

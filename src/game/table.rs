@@ -179,7 +179,7 @@ impl Solver {
     /// each of them. That takes the square of a hub's degree, unless the haven rules those tests out.
     fn never_trapped(&mut self) -> Result<Option<VertexSet>> {
         let (graph, limits) = (&self.arguments.graph, self.arguments.limits);
-        let is_worth_it = graph.vertex_count() > limits.small_graph
+        let is_worth_it = graph.vertex_count() > limits.cheap_table(graph)
             && graph.converging_pairs() >= limits.hub_tests.saturating_mul(graph.size());
         if is_worth_it { self.arguments.guarded(Arguments::never_trapped) } else { Ok(None) }
     }

@@ -13,7 +13,7 @@ pub(crate) fn random_limits(rng: &mut Rng) -> Limits {
     let usual = Limits::default();
     Limits {
         small_graph: 0,
-        near_pairs: rng.pick(&[0, 0, 0, usual.near_pairs]),
+        cheap_pairs: rng.pick(&[0, 0, 0, usual.cheap_pairs]),
         steps_an_edge: rng.pick(&[1, 4, usual.steps_an_edge, usual.steps_an_edge]),
         hub_degree: rng.pick(&[0, 4, usual.hub_degree]),
         fold_batch: rng.pick(&[1, 5, usual.fold_batch]),
