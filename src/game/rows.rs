@@ -7,7 +7,6 @@ use super::basis::SolvedSlice;
 use super::decomposition::Decomposition;
 use super::solver::Solver;
 use super::step::Reply;
-use super::tuning::STEPS_A_PAIR;
 use super::{Share, Shared};
 use crate::bits::VertexSet;
 use crate::engine::Job;
@@ -52,20 +51,11 @@ impl Solver {
         {
             return Ok(Reply::Skipped);
         }
-        let mut own = match search.take() {
-            Some(begun) => begun,
-            None => {
-                let Some(new) = self.search_rows(game, goal)? else {
-                    return Ok(Reply::Declined(Reason::DoesNotApply));
-                };
-                // Large pieces are often lost all through, and the levels take 64 such states at a
-                // time. So the pairs in them count as work before it is done.
-                self.effort.add(STEPS_A_PAIR.saturating_mul(new.run.pairs));
-                new
-            }
-        };
+        let begun =
+            search.take().map_or_else(|| self.search_rows(game, goal), |own| Ok(Some(own)))?;
+        let Some(mut own) = begun else { return Ok(Reply::Declined(Reason::DoesNotApply)) };
         let is_done = own.advance(self.effort.steps_left(), &self.job)?;
-        self.effort.least_steps = self.effort.least_steps.max(own.run.table_steps);
+        self.effort.least_steps = self.effort.least_steps.max(own.run.table_steps());
         if is_done {
             return Ok(Reply::Answered(own));
         }

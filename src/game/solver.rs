@@ -47,7 +47,7 @@ pub(super) struct Effort {
     next_turn: u64,
     /// The largest allowance that has been too small for the table.
     pub(super) refused: u64,
-    /// What the rows found so far would cost the lists or the levels. With less, those need not try.
+    /// What the table would cost the lists or the levels, to judge by the rows so far. With less, those need not try.
     pub(super) least_steps: u64,
 }
 

@@ -4,9 +4,6 @@
 /// visit mostly misses the cache.
 pub(super) const STEPS_A_VISIT: u64 = 4;
 
-/// The steps that a pair of vertices within one piece counts as.
-pub(super) const STEPS_A_PAIR: u64 = 4;
-
 /// With one vertex of finite height in this many, the lists come before trails, phases and twins. A random
 /// graph that is too sparse for a haven has more, and the graphs that those decide mostly have none.
 pub(super) const FINITE_SHARE: usize = 64;

@@ -32,11 +32,17 @@ pub(crate) struct Run {
     /// The place of each kept row, by the last stage that needs it.
     expiries: BinaryHeap<Reverse<(Stage, u32)>>,
     idle: Mutex<Vec<Worker>>,
-    /// The pairs of vertices within its pieces, which it may have to search one by one.
-    pub(crate) pairs: u64,
     /// About the steps that a whole table would take for the rows so far. Unlike the pieces, it
     /// shares nothing between rows.
-    pub(crate) table_steps: u64,
+    table_steps: u64,
+}
+
+impl Run {
+    /// About the steps that a whole table would take, if the rows to come are like those so far.
+    pub(crate) fn table_steps(&self) -> u64 {
+        let all = u128::from(self.table_steps) * self.order.len() as u128;
+        u64::try_from(all / self.done.max(1) as u128).unwrap_or(u64::MAX)
+    }
 }
 
 /// What one parallel task leaves for the run.
@@ -76,7 +82,7 @@ impl Pieces {
             }
         }
         let (mut kept, mut order) = (KeptRows::new(self.numbers.len(), budget)?, budget.list());
-        let (mut next, mut pairs) = (0, 0);
+        let mut next = 0;
         for &top in budget.collect(is_wanted.iter())?.iter().rev() {
             let batch = (order.len() / self.tuning.batch) as u32;
             let mut list = |piece: u32, order: &mut List<_>| match is_listed.insert(piece) {
@@ -90,7 +96,6 @@ impl Pieces {
                 if self.is_large(piece) {
                     return job.spend(STEPS_A_PIECE * next as u64).map(|()| None);
                 }
-                pairs += (self.width(piece) as u64).pow(2);
                 for to in self.exits(piece).filter(|&to| !self.haven.contains(to)) {
                     kept.keep_until(stage, self.key(to))?;
                     list(self.numbers[to as usize], &mut order)?;
@@ -100,7 +105,7 @@ impl Pieces {
         order.sort_unstable();
         job.spend(STEPS_A_PIECE * order.len() as u64 + self.numbers.len() as u64 / 8)?;
         let (expiries, idle) = Default::default();
-        Ok(Some(Run { order, done: 0, kept, expiries, idle, pairs, table_steps: 0 }))
+        Ok(Some(Run { order, done: 0, kept, expiries, idle, table_steps: 0 }))
     }
 
     /// Goes on with `run` for about so many `steps`, and returns whether it is done.
