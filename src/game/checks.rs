@@ -148,8 +148,9 @@ impl Solver {
             return Ok(None);
         }
         let (her_moves, rules) = (game.arena.moves(Player::Alice), &game.arena.rules);
-        // The answer that is checked has been paid for already.
+        // The answer that is checked has been paid for and reported already.
         let work = std::mem::take(&mut self.effort.work);
+        self.job.control.attempts = None;
         let shortcut = self.outcome_under_other_rules(game, start).map(|answer| answer.1);
         self.effort.work = work;
         Ok(match shortcut? {
