@@ -117,5 +117,8 @@ fn the_first_help_has_only_the_common_flags() {
     for flag in ["--shard", "--encoding", "--endless", "--verify"] {
         assert!(!short.contains(flag) && full.contains(flag) && script.contains(flag), "{flag}");
     }
-    assert_eq!(pursuit("--verify --endless bob", "1\n2 1\n1 2\n1 2\n").ok(), "Case #1: No\n");
+    assert_eq!(
+        pursuit("--verify --endless bob", "1\n2 1\n1 2\n1 2\n").verified().ok(),
+        "Case #1: No\n"
+    );
 }
