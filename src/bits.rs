@@ -43,7 +43,8 @@ pub(crate) fn low_bits(count: usize) -> u64 {
     if count < 64 { (1 << count) - 1 } else { !0 }
 }
 
-/// For a hot loop over the words of a [`VertexSet`], which would otherwise find them anew for each vertex.
+/// Whether the words of a [`VertexSet`] hold `vertex`. A hot loop takes the words once and calls this,
+/// because the set decodes its bit vector anew for each vertex.
 #[inline(always)]
 pub(crate) fn has_bit(words: &[u64], vertex: u32) -> bool {
     words[vertex as usize / 64] >> (vertex % 64) & 1 != 0

@@ -17,6 +17,7 @@ mod heights;
 mod proof;
 mod race;
 mod ranks;
+mod runner;
 mod timing;
 mod totals;
 mod tuning;

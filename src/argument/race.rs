@@ -2,6 +2,7 @@
 
 use super::folding::Rule;
 use super::folds::Folds;
+use super::runner::Runner;
 use crate::error::Result;
 use crate::graph::Search;
 use crate::memory::{Budget, List};
@@ -11,10 +12,8 @@ use crate::{Graph, Player, Position};
 pub(super) struct Race {
     graph: Graph,
     /// The player whose way is wanted, and the other one.
-    runner: Search,
+    runner: Runner,
     rival: Search,
-    /// For each vertex that the runner has visited, the place of the one before it.
-    came_from: List<u32>,
     /// The images of the vertices that Alice may be on.
     images: Search,
 }
@@ -24,9 +23,8 @@ impl Race {
         let search = || Search::new(graph.vertex_count(), budget);
         Ok(Self {
             graph: graph.clone(),
-            runner: search()?,
+            runner: Runner::new(graph.vertex_count(), budget)?,
             rival: search()?,
-            came_from: budget.list(),
             images: search()?,
         })
     }
@@ -36,21 +34,8 @@ impl Race {
     }
 
     fn restart(&mut self, runner: u32, rival: u32) -> Result<()> {
-        self.came_from.clear();
-        self.came_from.push(0)?;
         self.runner.restart(runner)?;
         self.rival.restart(rival)
-    }
-
-    /// The way to the first vertex of the runner's latest layer that is a goal, from his start on.
-    fn way_to(&self, is_goal: impl Fn(u32) -> bool) -> Result<Option<List<u32>>> {
-        let (visited, layer) = (self.runner.visited(), self.runner.layer());
-        let Some(index) = layer.iter().position(|&vertex| is_goal(vertex)) else { return Ok(None) };
-        let back = |&place: &usize| (place > 0).then(|| self.came_from[place] as usize);
-        let places = std::iter::successors(Some(visited.len() - layer.len() + index), back);
-        let mut way = self.came_from.budget().collect(places.map(|place| visited[place]))?;
-        way.reverse();
-        Ok(Some(way))
     }
 
     /// A way for Bob to a vertex for which `is_goal` holds. Alice reaches no vertex of it as early
@@ -75,15 +60,14 @@ impl Race {
             if folds.is_some_and(|folds| !folds.steps.is_empty()) {
                 self.rival.layer().iter().try_for_each(|&alice| self.images.add(image(alice)))?;
             }
-            if let way @ Some(_) = self.way_to(|bob| is_goal(bob) && !self.images.has_seen(bob))? {
+            if let way @ Some(_) =
+                self.runner.way_to(|bob| is_goal(bob) && !self.images.has_seen(bob))?
+            {
                 return Ok(way);
             }
             // Her answer comes first here, since he must avoid both where she is and where she goes.
             self.rival.advance(forward)?;
-            self.runner.advance_where(forward, |place, to| {
-                let is_safe = !self.rival.has_seen(to);
-                is_safe.then(|| self.came_from.push(place as u32)).transpose().map(|_| is_safe)
-            })?;
+            self.runner.advance(forward, |to| !self.rival.has_seen(to))?;
         }
         Ok(None)
     }
@@ -99,13 +83,11 @@ impl Race {
         let (mut turn, mut parity) = (start.turn, 0);
         while !self.runner.layer().is_empty() {
             if turn == Player::Alice {
-                self.runner.advance_where(forward, |place, _| {
-                    self.came_from.push(place as u32).map(|()| true)
-                })?;
+                self.runner.advance(forward, |_| true)?;
             } else {
                 let is_goal =
                     |alice| covers[parity].is_some_and(|cover| forest.holds(alice, cover));
-                if let way @ Some(_) = self.way_to(is_goal)? {
+                if let way @ Some(_) = self.runner.way_to(is_goal)? {
                     return Ok(way);
                 }
                 self.rival.advance(forward)?;

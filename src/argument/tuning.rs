@@ -60,7 +60,8 @@ pub(crate) struct Limits {
     /// The steps for each vertex and edge that other methods take before the table gets its first turn.
     /// A table costs some of that before it finds anything.
     pub(crate) first_allowance: u64,
-    /// They also get this many steps, some hundredths of a second, unless a dense table would take fewer.
+    /// The table's first turn also waits for this many steps, some hundredths of a second, unless a dense
+    /// table would take fewer.
     /// Most questions are answered by then, and a turn of the table would double their time.
     pub(crate) least_allowance: u64,
     /// The steps for each vertex and edge that arguments may take on a column, before the pieces do it.

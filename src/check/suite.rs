@@ -129,7 +129,7 @@ impl Suite {
                 start_won_by(winner, &game, &mut self.rng)?
             }
             Twist::Deepest => {
-                Game::new(&case.graph()?, &Rules::new(), &self.options)?.deepest_loss()?
+                Game::new(&case.graph()?, &Rules::new(), &self.options)?.deepest_start()?
             }
             Twist::Stuck(bob, alice) => {
                 strand(bob, alice);

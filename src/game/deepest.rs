@@ -48,8 +48,8 @@ impl Game {
         })
     }
 
-    /// The same under the contest's rules, with Bob to move.
-    pub(crate) fn deepest_loss(&self) -> Result<Option<Position>> {
+    /// The deepest start of the contest's game with Bob to move, which is in the sweep's last level.
+    fn deepest_loss(&self) -> Result<Option<Position>> {
         self.search(|job| {
             let mut last = LastLevel { level: 0, words: job.budget.list() };
             let numbering = sweep::lengths(self.shared.arena.board(), job, &mut last)?;

@@ -138,7 +138,7 @@ impl Solver {
             Some(table) => table.clone(),
             None => {
                 // One start is often decided long before the table is done.
-                let is_first = !std::mem::replace(&mut self.known.has_had_a_start, true);
+                let is_first = !std::mem::replace(&mut self.tried.has_had_a_start, true);
                 self.arguments.release();
                 self.team_table(game, is_first.then(|| position.to_owned()))?
             }

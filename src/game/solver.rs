@@ -17,6 +17,7 @@ pub(super) struct Solver {
     pub(super) arguments: Arguments,
     pub(super) checker: Checker,
     pub(super) known: Known,
+    pub(super) tried: Tried,
     pub(super) effort: Effort,
     /// A bit for each method whose start the caller has heard of.
     pub(super) announced: u32,
@@ -25,9 +26,6 @@ pub(super) struct Solver {
 /// Finished work. Of each kind, the latest is kept.
 #[derive(Default)]
 pub(super) struct Known {
-    /// Only the first start gets the steps that pay if no other follows.
-    pub(super) has_had_a_start: bool,
-    pub(super) has_glanced: bool,
     pub(super) proof: Option<(Position, Arc<Proof>)>,
     pub(super) part: Option<Arc<SolvedPart>>,
     /// The pieces once they have been looked for. A graph without a haven has none.
@@ -36,6 +34,14 @@ pub(super) struct Known {
     /// A player, that player's start, and the other's starts from which Bob loses.
     pub(super) slice: Option<(Player, Vertex, Arc<VertexSet>, Basis)>,
     pub(super) counts: Option<(Counts, Basis)>,
+}
+
+/// The steps that are not to be taken again. Unlike finished work, this outlasts a table that fails.
+#[derive(Default)]
+pub(super) struct Tried {
+    /// Only the first start gets the steps that pay if no other follows.
+    pub(super) has_had_a_start: bool,
+    pub(super) has_glanced: bool,
     /// Whether these forms of the table have found that the game does not suit them.
     pub(super) lists_gave_up: bool,
     pub(super) columns_gave_up: bool,
@@ -91,6 +97,7 @@ impl Solver {
             checker: Checker::new(graph, &job.budget),
             job,
             known: Known::default(),
+            tried: Tried::default(),
             effort: Effort { work: 0, next_turn, refused: 0, least_steps: 0 },
             announced: 0,
         }

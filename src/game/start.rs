@@ -127,7 +127,7 @@ impl Solver {
     /// A glance can spare one start the passes over the graph. Many starts share those, so only the
     /// first gets one.
     pub(super) fn glance(&mut self, _: &Shared, start: &mut Start) -> Found {
-        if std::mem::replace(&mut self.known.has_glanced, true) {
+        if std::mem::replace(&mut self.tried.has_glanced, true) {
             return Ok(Reply::Skipped);
         }
         self.argue(Argument::Glance, start)
@@ -135,7 +135,7 @@ impl Solver {
 
     /// Solves what the first start reaches, if that is so little that no argument could be cheaper.
     pub(super) fn near_part(&mut self, game: &Shared, start: &mut Start) -> Found {
-        if std::mem::replace(&mut self.known.has_had_a_start, true) {
+        if std::mem::replace(&mut self.tried.has_had_a_start, true) {
             return Ok(Reply::Skipped);
         }
         let graph = game.arena.board();

@@ -40,8 +40,7 @@ impl Solver {
         if !game.arena.is_contest {
             return self.team_table(game, None);
         }
-        let Known { has_had_a_start, lists_gave_up, columns_gave_up, .. } = self.known;
-        self.known = Known { has_had_a_start, lists_gave_up, columns_gave_up, ..Known::default() };
+        self.known = Known::default();
         self.arguments.release();
         self.keep_table(game)
     }
@@ -99,7 +98,7 @@ impl Solver {
         game: &Shared,
         question: &mut Q,
     ) -> Result<Reply<Q::Answer>> {
-        if self.known.lists_gave_up
+        if self.tried.lists_gave_up
             || !game.arena.is_contest
             || game.verdicts.get().is_some()
             || game.engine != Engine::Sweep
@@ -109,7 +108,7 @@ impl Solver {
         }
         let work = self.effort.work;
         let table = self.first_answer(game, &mut WholeTable::AsLists)?;
-        (self.effort.work, self.known.lists_gave_up) = (work, true);
+        (self.effort.work, self.tried.lists_gave_up) = (work, true);
         Reply::of(table).and_then(|table| {
             question.read(game.keep(Store::Contest(table), Method::Sweep), &self.job.budget)
         })
@@ -124,7 +123,7 @@ impl Solver {
     }
 
     pub(super) fn lists(&mut self, _: &Shared, _: &mut WholeTable) -> Found {
-        if self.known.lists_gave_up {
+        if self.tried.lists_gave_up {
             return Ok(Reply::Skipped);
         }
         if self.effort.least_steps > self.job.allowance {
@@ -132,17 +131,17 @@ impl Solver {
         }
         let (heights, graph, job) = (self.arguments.heights()?, &self.arguments.graph, &self.job);
         let table = job.enter(graph.vertex_count(), || lists::solve(graph, &heights, job))?;
-        self.known.lists_gave_up = table.is_none();
+        self.tried.lists_gave_up = table.is_none();
         Ok(Reply::of(table.map(|table| Winners::Lists(table.into()))))
     }
 
     pub(super) fn columns(&mut self, _: &Shared, _: &mut WholeTable) -> Found {
-        if self.known.columns_gave_up {
+        if self.tried.columns_gave_up {
             return Ok(Reply::Skipped);
         }
         let heights = self.arguments.heights()?;
         let table = columns::solve(&self.arguments.graph, &heights, &self.job)?;
-        self.known.columns_gave_up = table.is_none();
+        self.tried.columns_gave_up = table.is_none();
         Ok(Reply::of(table.map(|table| Winners::Columns(table.into()))))
     }
 

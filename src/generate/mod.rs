@@ -105,7 +105,7 @@ impl Generator {
         let game = Game::new(&graph, &Rules::new(), &options)?;
         let start = match winner {
             Some(winner) => start_won_by(winner, &game, rng)?,
-            None => game.deepest_loss()?,
+            None => game.deepest_start()?,
         };
         (case.start, case.is_fallback) = (start.unwrap_or(case.start), start.is_none());
         if self.recipe.starts == Starts::Balanced {

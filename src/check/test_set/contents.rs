@@ -269,7 +269,7 @@ impl TestSet {
 
     /// Copies of a case, with its longest loss or with a start that Bob wins.
     fn longest(&mut self, case: TestCase) -> Result<()> {
-        let deepest = Game::new(&case.graph()?, &Rules::new(), &self.options)?.deepest_loss()?;
+        let deepest = Game::new(&case.graph()?, &Rules::new(), &self.options)?.deepest_start()?;
         let no = TestCase { start: deepest.unwrap_or(case.start), ..case.clone() };
         let yes = self.won_by(Player::Bob, case)?;
         self.add(no.clone())?;

@@ -197,7 +197,7 @@ mod tests {
             let game = Game::new(&graph, &Rules::new(), &Options::new()).unwrap();
             let plies = |start| game.value(&start).unwrap().plies;
             assert_eq!(plies(case.start), Some(2 * u64::from(short * short) - 1));
-            assert_eq!(plies(case.start), plies(game.deepest_loss().unwrap().unwrap()));
+            assert_eq!(plies(case.start), plies(game.deepest_start().unwrap().unwrap()));
         }
     }
 
