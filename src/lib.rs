@@ -36,8 +36,8 @@ pub use cops::{
 pub use engine::Engine;
 pub use error::Error;
 pub use game::{
-    Counts, Ending, Game, Move, Outcome, Play, Probe, Rules, Sample, Share, Strategy, Value,
-    Verdict, Verdicts, solve, winner,
+    Counts, Ending, Fate, Game, Guide, Move, Outcome, Play, Probe, Rules, Sample, Share, Strategy,
+    Value, Verdict, Verdicts, solve, winner,
 };
 pub use graph::{Graph, Vertex};
 pub use method::Method;

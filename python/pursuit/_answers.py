@@ -65,7 +65,7 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True)
 class Play:
-    """One game under best play, to its end or to the first repetition."""
+    """One game, to its end or to the first repetition."""
 
     outcome: Outcome
     ending: str
@@ -73,11 +73,20 @@ class Play:
     length: int
     """The plies up to the ending."""
     plies: int | None
-    """The same, if Bob is caught or stuck."""
+    """The same, if Bob is caught or stuck and the moves are the best."""
     repeats_after: int | None
     """The plies before the last position first came."""
+    is_best: bool
+    """Whether the moves are proved the best, as those of `Game.line` always are."""
+    bounds: tuple[int, int] | None
+    """If not, and the winner forces an end: the least and the most plies of best play."""
     _play: _native.Play = field(repr=False, compare=False)
     _nodes: Nodes = field(repr=False, compare=False)
+
+    @property
+    def escape_plies(self) -> int | None:
+        """The length, if Bob gets to an exit or Alice is stuck, and the moves are the best."""
+        return self.length if self.is_best and self.ending in ("exit", "alice_stuck") else None
 
     def moves(self) -> Iterator[Move]:
         """The moves, worked out as they are asked for: there may be hundreds of millions."""

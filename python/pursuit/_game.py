@@ -11,6 +11,7 @@ from . import _native
 from ._answers import OUTCOMES, PLAYERS, Counts, Outcome, Play, Player, Sample, Slice, Value
 from ._arguments import U64, Limits, place, whole
 from ._graph import Graph, as_graph
+from ._guide import Guide
 from ._selections import selected
 
 _Many: TypeAlias = list[Any] | NDArray[Any]
@@ -143,8 +144,26 @@ class Game:
     ) -> Play:
         """Plays from a position with the best moves of both."""
         play = self._game.line(self._start(bob, alice, turn), self._limits.within(timeout))
-        summary = play.summary()
-        return Play(OUTCOMES[summary[0]], *summary[1:], play, self._nodes)
+        return self._play(play)
+
+    def winning_line(
+        self, bob: Hashable, alice: Any, *, turn: Player | None = None, timeout: float | None = None
+    ) -> Play:
+        """As `line` if that is quick. Otherwise the winner's moves win, and the play has bounds."""
+        start = self._start(bob, alice, turn)
+        return self._play(self._game.winning_line(start, self._limits.within(timeout)))
+
+    def guide(
+        self, bob: Hashable, alice: Any, *, turn: Player | None = None, timeout: float | None = None
+    ) -> Guide:
+        """The winner and a move, from which to play on. It costs as much as a `winning_line`."""
+        guide = self._game.guide(self._start(bob, alice, turn), self._limits.within(timeout))
+        return Guide(guide, self._nodes, self._limits)
+
+    def deepest_start(self, *, timeout: float | None = None) -> tuple[Any, ...] | None:
+        """Bob's node and Alice's in the longest game that she wins, unless she wins none."""
+        start = self._game.deepest_start(self._limits.within(timeout))
+        return None if start is None else self._nodes.named(start)
 
     def outcomes(
         self, player: Player, start: Any, *, timeout: float | None = None
@@ -167,6 +186,10 @@ class Game:
         counts, (low, high) = self._game.sample(starts, seed, self._limits.within(timeout))
         bob_wins, alice_wins, draws, left_open = counts
         return Sample(bob_wins, alice_wins, draws, left_open, (low, high))
+
+    def _play(self, play: _native.Play) -> Play:
+        summary = play.summary()
+        return Play(OUTCOMES[summary[0]], *summary[1:], *play.quality(), play, self._nodes)
 
     def _team(self, alice: Any) -> Iterable[Hashable]:
         if self._tokens == 1:

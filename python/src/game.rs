@@ -133,6 +133,19 @@ impl Game {
         Ok(Play(self.ask(py, limits, |game| game.line(&start.position()))?.into()))
     }
 
+    fn winning_line(&self, py: Python<'_>, start: Start, limits: Limits) -> PyResult<Play> {
+        Ok(Play(self.ask(py, limits, |game| game.winning_line(&start.position()))?.into()))
+    }
+
+    fn guide(&self, py: Python<'_>, start: Start, limits: Limits) -> PyResult<Guide> {
+        self.ask(py, limits, |game| game.guide(&start.position())).map(Guide)
+    }
+
+    fn deepest_start(&self, py: Python<'_>, limits: Limits) -> PyResult<Option<[u32; 2]>> {
+        let start = self.ask(py, limits, pursuit::Game::deepest_start)?;
+        Ok(start.map(|start| [start.bob.0, start.alice.0]))
+    }
+
     fn outcomes<'py>(
         &self,
         py: Python<'py>,
@@ -185,6 +198,38 @@ impl Game {
     }
 }
 
+/// Whether the moves are proved the best, and otherwise any bounds on the plies.
+type Quality = (bool, Option<(u64, u64)>);
+
+#[pyclass(frozen, module = "pursuit._native")]
+pub struct Guide(pursuit::Guide);
+
+#[pymethods]
+impl Guide {
+    /// Bob's vertex, Alice's, and whether it is her turn.
+    fn position(&self) -> (u32, Vec<u32>, bool) {
+        let Position { bob, alice, turn } = &self.0.position;
+        (bob.0, numbers(alice), *turn == Player::Alice)
+    }
+
+    fn value(&self) -> (u8, Option<u64>) {
+        (code(self.0.value.outcome), self.0.value.plies)
+    }
+
+    fn quality(&self) -> Quality {
+        (self.0.is_best, self.0.bounds.map(Into::into))
+    }
+
+    fn next_move(&self) -> Option<Vec<u32>> {
+        self.0.next_move(&[]).as_deref().map(numbers)
+    }
+
+    fn after(&self, py: Python<'_>, ends: Vec<u32>, limits: Limits) -> PyResult<Self> {
+        let guide = self.0.clone();
+        limits.run(py, move |control| guide.with(control).after(&vertices(ends)).map(Self).map_err(raised))
+    }
+}
+
 #[pyclass(frozen, module = "pursuit._native")]
 pub struct Play(Arc<pursuit::Play>);
 
@@ -194,6 +239,10 @@ impl Play {
     fn summary(&self) -> (u8, &'static str, u64, Option<u64>, Option<u64>) {
         let after = if let Ending::Repeats { after } = self.0.ending { Some(after) } else { None };
         (code(self.0.outcome), self.0.ending.name(), self.0.length, self.0.plies(), after)
+    }
+
+    fn quality(&self) -> Quality {
+        (self.0.is_best, self.0.bounds.map(Into::into))
     }
 
     /// At most `take` moves after the first `skip`: the ply, whether it is Alice's, and both ends.

@@ -164,7 +164,7 @@ impl Facts {
     pub(super) fn forest(&mut self, series: Series) -> Result<Arc<Forest>> {
         let folds = self.folds(series)?;
         shared(&mut self.forests[series as usize], || {
-            Forest::new(&folds, self.graph.vertex_count(), &self.budget)
+            Forest::new(folds.rule, &folds.steps, self.graph.vertex_count())
         })
     }
 

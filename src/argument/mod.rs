@@ -4,6 +4,7 @@
 //! `docs/arguments.md` has the proofs, and `game::route` the order in which they are tried.
 
 mod apart;
+mod capture;
 mod colours;
 mod corner;
 mod cycles;
@@ -26,9 +27,10 @@ mod window;
 
 use std::sync::Arc;
 
+pub(crate) use capture::{Defence, Hunt};
 use colours::Parity;
 pub(crate) use escape::Escape;
-pub(crate) use exit::race_to_exit;
+pub(crate) use exit::{race_to_exit, races_to_exits};
 use facts::{Facts, Series, or_make};
 pub(crate) use folding::Rule;
 pub(crate) use folds::Folds;

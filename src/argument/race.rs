@@ -121,15 +121,16 @@ struct Node {
 }
 
 impl Forest {
-    pub(super) fn new(folds: &Folds, vertices: usize, budget: &Budget) -> Result<Self> {
-        debug_assert_ne!(folds.rule, Rule::Cornered);
-        let mut nodes = budget.collect((0..vertices as u32).map(|parent| Node {
+    /// From the `steps` of some folds, as `Folds` has them.
+    pub(super) fn new(rule: Rule, steps: &List<[u32; 2]>, vertices: usize) -> Result<Self> {
+        debug_assert_ne!(rule, Rule::Cornered);
+        let mut nodes = steps.budget().collect((0..vertices as u32).map(|parent| Node {
             parent,
             first: 0,
             size: 1,
         }))?;
         // At first each number counts from the parent's.
-        for &[vertex, onto] in folds.steps.iter() {
+        for &[vertex, onto] in steps.iter() {
             let (first, size) = (nodes[onto as usize].size, nodes[vertex as usize].size);
             nodes[vertex as usize] = Node { parent: onto, first, size };
             nodes[onto as usize].size += size;
@@ -139,16 +140,22 @@ impl Forest {
         {
             (root.first, next) = (next, next + root.size);
         }
-        for &[vertex, onto] in folds.steps.iter().rev() {
+        for &[vertex, onto] in steps.iter().rev() {
             nodes[vertex as usize].first += nodes[onto as usize].first;
         }
-        Ok(Self { rule: folds.rule, nodes })
+        Ok(Self { rule, nodes })
     }
 
     /// Whether `vertex` is `top`, or was folded into it.
     fn holds(&self, top: u32, vertex: u32) -> bool {
         let top = self.nodes[top as usize];
         self.nodes[vertex as usize].first.wrapping_sub(top.first) < top.size
+    }
+
+    /// The lowest of `tops` that holds `vertex`. Of two that do, the lower has the later number.
+    pub(super) fn lowest_holding(&self, tops: &[u32], vertex: u32) -> Option<u32> {
+        let holding = tops.iter().copied().filter(|&top| self.holds(top, vertex));
+        holding.max_by_key(|&top| self.nodes[top as usize].first)
     }
 
     /// The lowest vertex that holds both, if they are in one tree.

@@ -26,6 +26,11 @@ impl Runner {
         self.search.layer()
     }
 
+    /// All vertices that have been reached, nearest first.
+    pub(super) fn visited(&self) -> &[u32] {
+        self.search.visited()
+    }
+
     pub(super) fn work(&self) -> u64 {
         self.search.work()
     }
@@ -41,12 +46,18 @@ impl Runner {
 
     /// The way from the start to the first vertex of the latest layer that is a goal.
     pub(super) fn way_to(&self, is_goal: impl Fn(u32) -> bool) -> Result<Option<List<u32>>> {
-        let (visited, layer) = (self.search.visited(), self.layer());
-        let Some(index) = layer.iter().position(|&vertex| is_goal(vertex)) else { return Ok(None) };
+        let first = self.visited().len() - self.layer().len();
+        let index = self.layer().iter().position(|&vertex| is_goal(vertex));
+        index.map(|index| self.way_at(first + index)).transpose()
+    }
+
+    /// The way from the start to the vertex at `place` among the visited.
+    pub(super) fn way_at(&self, place: usize) -> Result<List<u32>> {
+        let visited = self.visited();
         let back = |&place: &usize| (place > 0).then(|| self.came_from[place] as usize);
-        let places = std::iter::successors(Some(visited.len() - layer.len() + index), back);
+        let places = std::iter::successors(Some(place), back);
         let mut way = self.came_from.budget().collect(places.map(|place| visited[place]))?;
         way.reverse();
-        Ok(Some(way))
+        Ok(way)
     }
 }

@@ -11,7 +11,7 @@ use crate::bits::VertexSet;
 use crate::error::Result;
 use crate::graph::Csr;
 use crate::memory::{Budget, List};
-use crate::{Graph, Player, Position, Vertex};
+use crate::{Graph, Player, Position};
 
 impl Arrival {
     #[inline]
@@ -79,10 +79,42 @@ impl Timing {
         })
     }
 
+    fn place(&self, vertex: u32) -> u32 {
+        self.places.get(vertex as usize).map_or(vertex, |&place| place)
+    }
+
     fn inner(&self, start: Position) -> Position {
-        let place =
-            |Vertex(vertex)| self.places.get(vertex as usize).map_or(vertex, |&place| place);
-        Position::new(place(start.bob), place(start.alice), start.turn)
+        Position::new(self.place(start.bob.0), self.place(start.alice.0), start.turn)
+    }
+
+    /// As `Cycles::period`, in the user's numbers.
+    pub(super) fn period(&self, vertex: u32) -> u32 {
+        self.cycles.period(self.place(vertex))
+    }
+
+    /// As `Cycles::rhythm`, in the user's numbers.
+    pub(super) fn rhythm(&self, vertex: u32) -> Option<u32> {
+        self.cycles.rhythm(self.place(vertex))
+    }
+
+    /// The most vertices on a walk from `start` that makes fewer than `rhythm` moves on each cycle.
+    pub(super) fn longest_trail(&self, start: u32, rhythm: u64) -> Result<u64> {
+        let (cycles, budget) = (&self.cycles, self.visits.budget());
+        let top = cycles.rank(self.place(start)) as usize;
+        let mut longest = budget.zeroed::<u64>(top + 1)?;
+        for (index, &outer) in cycles.order.iter().enumerate() {
+            budget.tick(index)?;
+            let vertex = if self.places.is_empty() { outer } else { index as u32 };
+            let own = cycles.rank(vertex) as usize;
+            if own > top {
+                break;
+            }
+            let ranks = self.moves.of(vertex).iter().map(|&to| cycles.rank(to) as usize);
+            let below = ranks.filter(|&rank| rank != own).map(|rank| longest[rank]).max();
+            let stay = if cycles.period(vertex) > 0 { rhythm } else { 1 };
+            longest[own] = longest[own].max(stay + below.unwrap_or(0));
+        }
+        Ok(longest[top])
     }
 
     #[inline]

@@ -25,6 +25,12 @@ pub(super) const FETCHED_TOGETHER: usize = 32;
 /// A glance may take one step for this many vertices and edges.
 pub(super) const GLANCE_SHARE: u64 = 32;
 
+/// The exits that are tried from one start of Bob's against all of Alice's. Each takes a search.
+pub(super) const RACED_EXITS: usize = 8;
+
+/// Up to this many vertices, exact lengths get all of their steps.
+const EXACT_VERTICES: usize = 1 << 15;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
     /// Up to this many vertices any sweep takes milliseconds, and arguments that fail would slow it.
@@ -66,6 +72,10 @@ pub(crate) struct Limits {
     pub(crate) least_allowance: u64,
     /// The steps for each vertex and edge that arguments may take on a column, before the pieces do it.
     pub(crate) column_allowance: u64,
+    /// Up to this many states for each turn, the strategy takes some seconds at most.
+    pub(crate) quick_strategy: u64,
+    /// The steps that exact lengths may take where a proof has given bounds: some seconds.
+    pub(crate) exact_steps: u64,
     pub(crate) pieces: pieces::Tuning,
 }
 
@@ -87,6 +97,8 @@ impl Default for Limits {
             first_allowance: 64,
             least_allowance: 1 << 25,
             column_allowance: 8,
+            quick_strategy: 1 << 26,
+            exact_steps: 1 << 31,
             pieces: pieces::Tuning::default(),
         }
     }
@@ -102,6 +114,12 @@ impl Limits {
     /// Up to how many vertices a table is cheap, beside what reading `graph` has cost.
     pub(crate) fn cheap_table(&self, graph: &Graph) -> usize {
         self.small_graph.max(self.cheap_pairs.saturating_mul(graph.size()).isqrt() as usize)
+    }
+
+    /// The steps that exact lengths may take on a graph of so many `vertices`. The larger it is, the less likely
+    /// they are to come, and on a million vertices the attempt costs about as much as the verdict.
+    pub(crate) fn exact_steps(&self, vertices: usize) -> u64 {
+        self.exact_steps / vertices.div_ceil(EXACT_VERTICES).max(1) as u64
     }
 
     pub(crate) fn steps(&self, graph: &Graph) -> u64 {

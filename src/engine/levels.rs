@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 
 use rayon::prelude::*;
 
-use super::Numbering;
 use super::sweep::{Board, Frontier, Observer};
+use super::{Meter, Numbering};
 use crate::bits::ones;
 use crate::error::{Error, Result};
 use crate::memory::{Budget, List, NarrowList};
@@ -15,6 +15,9 @@ use crate::{Graph, Vertex};
 const GROUP: usize = 512;
 const BLOCK_BITS: u32 = 23;
 const _: () = assert!(Graph::MAX_VERTICES <= 64 << BLOCK_BITS);
+
+/// The steps that recording one state counts as.
+const RECORD_STEPS: u64 = 2;
 
 /// Some of 64 Bob vertices that fell in one level against one Alice vertex.
 #[derive(Clone, Copy)]
@@ -53,11 +56,18 @@ pub(crate) struct Recorder {
     /// Whether the groups are plain from the start.
     is_plain: bool,
     highest: u32,
+    meter: Meter,
 }
 
 impl Recorder {
     pub(crate) fn new(budget: &Budget) -> Self {
-        Self { vertices: 0, groups: budget.list(), is_plain: false, highest: 0 }
+        Self {
+            vertices: 0,
+            groups: budget.list(),
+            is_plain: false,
+            highest: 0,
+            meter: Meter::default(),
+        }
     }
 
     /// For a record that is read in O(1), and takes at least a byte for every pair.
@@ -126,6 +136,7 @@ impl Observer for Recorder {
         if level > limit {
             return Err(Error::TooLarge { what: "plies in a game", limit });
         }
+        self.meter.add(RECORD_STEPS * found.load(board).states, board.job)?;
         found.for_each_word(board, |alice, block, bobs| {
             self.add(alice, Entry { key: key(alice, block), level: level as u32, bobs })
         })?;

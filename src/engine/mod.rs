@@ -6,7 +6,7 @@
 //! | `small` | the table | up to 1,024 vertices |
 //! | `lists` | the table | games in which Bob loses few positions |
 //! | `columns` | the table | graphs of small strongly connected components |
-//! | `sweep` | the table, or its lengths | every graph |
+//! | `sweep` | the table, or its lengths | every graph, also with exits and with a graph for each player |
 //! | `pieces` | some rows, or the counts | graphs with a haven |
 //! | `queue`, `matrix` | the table | baselines and oracles |
 //! | `team` | the table, or its lengths | several tokens, and other endings |
@@ -24,6 +24,7 @@ mod numbering;
 mod outlast;
 pub(crate) mod pieces;
 pub(crate) mod queue;
+mod sides;
 pub(crate) mod small;
 mod state;
 pub(crate) mod sweep;
@@ -36,6 +37,7 @@ use std::fmt;
 pub(crate) use job::{Job, Meter, STEPS, on_pool};
 pub(crate) use levels::{Levels, Recorder};
 pub(crate) use numbering::Numbering;
+pub(crate) use sides::Sides;
 pub(crate) use small::SmallTable;
 pub(crate) use tuning::Tuning;
 pub(crate) use winners::Winners;

@@ -39,10 +39,12 @@ impl Numbering {
         Ok(Self { order, rank })
     }
 
-    /// The graph in the sweep's numbers, unless it is the same graph.
-    pub(super) fn apply(&self, graph: &Graph) -> Result<Option<Graph>> {
-        let renumber = || graph.renumbered(&self.order, &self.rank, self.order.budget());
-        (!self.order.is_empty()).then(renumber).transpose()
+    /// The graph in the sweep's numbers.
+    pub(super) fn apply(&self, graph: &Graph) -> Result<Graph> {
+        match self.order.is_empty() {
+            true => Ok(graph.clone()),
+            false => graph.renumbered(&self.order, &self.rank, self.order.budget()),
+        }
     }
 
     #[inline]

@@ -4,6 +4,8 @@ use std::collections::HashSet;
 use std::sync::OnceLock;
 
 use super::{Ending, Outcome, Rules};
+use crate::bits::VertexSet;
+use crate::engine::Sides;
 use crate::engine::SmallTable;
 use crate::engine::team::Setup;
 use crate::error::{Error, Result};
@@ -82,6 +84,28 @@ impl Arena {
         self.moves(Player::Bob)
     }
 
+    /// Whether the sweep can find Alice's wins: she has one token, and endless play is Bob's.
+    pub(super) fn suits_the_sweep(&self) -> bool {
+        self.rules.token_count() == 1 && self.rules.endless == Outcome::Bob
+    }
+
+    pub(super) fn sides(&self, budget: &Budget) -> Result<Sides> {
+        let mut exits = None;
+        if !self.rules.exits.is_empty() {
+            let mut set = VertexSet::new(self.vertices, budget)?;
+            self.rules.exits.iter().for_each(|exit| _ = set.insert(exit.0));
+            exits = Some(set.into());
+        }
+        let (bob, alice) = (self.moves(Player::Bob).clone(), self.moves(Player::Alice));
+        let alice = if self.is_contest { bob.clone() } else { alice.clone() };
+        Ok(Sides { bob, alice, exits })
+    }
+
+    /// About how many states one player's turn has.
+    pub(super) fn states(&self) -> u64 {
+        (self.vertices as u64).saturating_pow(1 + self.rules.token_count() as u32)
+    }
+
     pub(super) fn is_listed(&self) -> bool {
         self.listed.is_some()
     }
@@ -131,12 +155,19 @@ impl Arena {
         }))
     }
 
+    /// Whether Bob is on an exit, and not caught there.
+    #[inline]
+    pub(super) fn has_escaped(&self, position: View) -> bool {
+        self.rules.exits.binary_search(&position.bob).is_ok()
+            && !position.alice.contains(&position.bob)
+    }
+
     /// How the game has ended, if it has.
     pub(super) fn ending(&self, position: View) -> Option<Ending> {
         let is_stuck = |&token: &Vertex| self.moves(position.turn).successors(token).is_empty();
         match position.turn {
             _ if position.alice.contains(&position.bob) => Some(Ending::Caught),
-            _ if self.rules.exits.binary_search(&position.bob).is_ok() => Some(Ending::Exit),
+            _ if self.has_escaped(position) => Some(Ending::Exit),
             turn if !position.tokens(turn).iter().any(is_stuck) => None,
             Player::Bob => Some(Ending::BobStuck),
             Player::Alice => Some(Ending::AliceStuck),

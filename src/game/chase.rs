@@ -8,11 +8,9 @@ use std::sync::Arc;
 use super::lazy_rows::LazyRows;
 use crate::argument::HeightMap;
 use crate::error::Result;
-use crate::graph::Search;
+use crate::graph::{Distances, Search};
 use crate::memory::{Budget, List};
 use crate::{Graph, Position, Vertex};
-
-const UNREACHED: u32 = u32::MAX;
 
 /// Her way on one graph, which `step` must be given.
 pub(super) struct Chase {
@@ -31,7 +29,7 @@ enum Route {
     /// To Bob's start, and from there down a tree of shortest paths. That takes two searches in all.
     ByLandmark {
         /// From each vertex to the landmark.
-        distances: List<u32>,
+        distances: Distances,
         /// For each vertex, the range of preorder numbers in its subtree.
         subtrees: List<[u32; 2]>,
     },
@@ -63,13 +61,18 @@ impl Chase {
         budget: &Budget,
     ) -> Result<Self> {
         let (distances, subtrees) = rayon::join(
-            || distances_within(graph, landmark, budget),
+            || Distances::new(&graph.backward, [landmark.0], budget),
             || subtrees(graph, landmark, budget),
         );
         Ok(Self {
             heights,
             route: Route::ByLandmark { distances: distances?, subtrees: subtrees? },
         })
+    }
+
+    /// The moves that a token on `vertex` can still make.
+    pub(super) fn height(&self, vertex: Vertex) -> u32 {
+        self.heights.of(vertex.0)
     }
 
     /// Her move, unless she is stuck.
@@ -86,8 +89,7 @@ impl Chase {
                 let row = choices.row(bob.index(), |row| {
                     let distances = distances_to(graph, bob);
                     for from in graph.vertices().filter(|&from| graph.successors(from).len() > 1) {
-                        let choice =
-                            self.choose(graph.successors(from), |to| distances[to.index()]);
+                        let choice = self.choose(graph.successors(from), |to| distances.of(to.0));
                         row.set(places[from.index()] as usize, choice as u32);
                     }
                 });
@@ -97,7 +99,7 @@ impl Chase {
                 let ([first, end], [his, _]) = (subtrees[to.index()], subtrees[bob.index()]);
                 // Of two vertices above him in the tree, the lower has the later number.
                 let above_him = (first..end).contains(&his).then_some(first);
-                (!graph.forward.has(to.0, bob.0), Reverse(above_him), distances[to.index()])
+                (!graph.forward.has(to.0, bob.0), Reverse(above_him), distances.of(to.0))
             }),
         };
         moves.get(choice).copied()
@@ -112,21 +114,9 @@ impl Chase {
 }
 
 /// For filling a row whose memory is reserved, beside which one search takes next to nothing.
-pub(super) fn distances_to(graph: &Graph, goal: Vertex) -> List<u32> {
-    distances_within(graph, goal, &Budget::new(Some(u64::MAX))).expect("one search fits")
-}
-
-/// The moves from each vertex to `goal`, or `u32::MAX` where there is no way.
-fn distances_within(graph: &Graph, goal: Vertex, budget: &Budget) -> Result<List<u32>> {
-    let mut distances = budget.filled(graph.vertex_count(), UNREACHED)?;
-    let (mut search, mut distance) = (Search::new(graph.vertex_count(), budget)?, 0);
-    search.add(goal.0)?;
-    while !search.layer().is_empty() {
-        search.layer().iter().for_each(|&vertex| distances[vertex as usize] = distance);
-        search.advance(&graph.backward)?;
-        distance += 1;
-    }
-    Ok(distances)
+pub(super) fn distances_to(graph: &Graph, goal: Vertex) -> Distances {
+    Distances::new(&graph.backward, [goal.0], &Budget::new(Some(u64::MAX)))
+        .expect("one search fits")
 }
 
 /// Of the breadth-first tree from `root`. A vertex outside it has an empty range.
@@ -182,16 +172,16 @@ mod tests {
                             chase.step(&graph, Position::new(bob, alice, Player::Alice))
                         };
                         let mut walk = std::iter::successors(Some(alice), step).take(100);
-                        walk.position(|at| distances[at.index()] <= 1).map(|steps| steps as u32)
+                        walk.position(|at| distances.of(at.0) <= 1).map(|steps| steps as u32)
                     };
-                    let distance = Some(distances[alice.index()]).filter(|&way| way != UNREACHED);
+                    let distance =
+                        Some(distances.of(alice.0)).filter(|&way| way != Distances::NONE);
                     assert_eq!(
                         steps_to_his_side(&shortest),
                         distance.map(|way| way.saturating_sub(1))
                     );
-                    let detour =
-                        to_landmark[alice.index()].saturating_add(distances[landmark.index()]);
-                    if detour != UNREACHED {
+                    let detour = to_landmark.of(alice.0).saturating_add(distances.of(landmark.0));
+                    if detour != Distances::NONE {
                         assert!(
                             steps_to_his_side(&by_landmark).is_some_and(|steps| steps <= detour)
                         );

@@ -144,14 +144,14 @@ impl Solver {
 
     /// Under other rules, the outcome of `start` if it rests on no table.
     fn proven_shortcut(&mut self, game: &Shared, start: View) -> Checked<Option<Outcome>> {
-        if game.strategy.get().is_some() {
+        if game.strategy.get().is_some() || game.has_small_team_table() {
             return Ok(None);
         }
         let (her_moves, rules) = (game.arena.moves(Player::Alice), &game.arena.rules);
         // The answer that is checked has been paid for and reported already.
-        let work = std::mem::take(&mut self.effort.work);
+        let work = self.effort.work;
         self.job.control.attempts = None;
-        let shortcut = self.outcome_under_other_rules(game, start).map(|answer| answer.1);
+        let shortcut = self.shortcut(game, start);
         self.effort.work = work;
         Ok(match shortcut? {
             Some(Shortcut::Exit(way)) => {

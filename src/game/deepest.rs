@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use crate::bits::ones;
+use crate::engine::Sides;
 use crate::engine::sweep::{self, Board, Frontier, Observer};
 use crate::error::Result;
 use crate::memory::List;
@@ -52,7 +53,8 @@ impl Game {
     fn deepest_loss(&self) -> Result<Option<Position>> {
         self.search(|job| {
             let mut last = LastLevel { level: 0, words: job.budget.list() };
-            let numbering = sweep::lengths(self.shared.arena.board(), job, &mut last)?;
+            let numbering =
+                sweep::lengths(&Sides::equal(self.shared.arena.board()), job, &mut last)?;
             let start = |bob, alice| Position::start(numbering.outer(bob), numbering.outer(alice));
             let starts = last.words.iter().flat_map(|&(alice, block, bobs)| {
                 ones(bobs).map(move |bit| start(block * 64 + bit as u32, alice))

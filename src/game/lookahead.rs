@@ -1,6 +1,7 @@
 //! Best play in a game of a few plies, by searching forwards. Around a hub the vertices near the
 //! starts can be most of the graph, while the moves that matter are few.
 
+use super::Verdicts;
 use super::tuning::LONGEST_LOOKAHEAD;
 use crate::{Graph, Player, Position, Vertex};
 
@@ -8,28 +9,38 @@ use crate::{Graph, Player, Position, Vertex};
 struct OutOfSteps;
 
 /// Each position of the game with the move that is made there, if Bob loses and `steps` show it.
-/// Of equal moves it takes the first.
+/// Of equal moves it takes the first. It is known to last at least `least` plies.
 pub(super) fn short_game(
     graph: &Graph,
+    table: Option<&Verdicts>,
     start: Position,
+    least: u64,
     steps: u64,
 ) -> Option<Vec<(Position, Vertex)>> {
-    Lookahead { graph, steps }.line(start).ok().flatten()
+    Lookahead { graph, table, steps }.line(start, least.try_into().ok()?).ok().flatten()
 }
 
 struct Lookahead<'g> {
     graph: &'g Graph,
+    /// Who wins, if that is known. It spares the search all positions that Bob wins.
+    table: Option<&'g Verdicts>,
     steps: u64,
 }
 
 impl Lookahead<'_> {
-    fn line(&mut self, start: Position) -> Result<Option<Vec<(Position, Vertex)>>, OutOfSteps> {
-        let mut length = 0;
-        while !self.is_lost_within(start, length)? {
-            length += 1;
+    fn line(
+        &mut self,
+        start: Position,
+        mut length: u32,
+    ) -> Result<Option<Vec<(Position, Vertex)>>, OutOfSteps> {
+        loop {
             if length > LONGEST_LOOKAHEAD {
                 return Ok(None);
             }
+            if self.is_lost_within(start, length)? {
+                break;
+            }
+            length += 1;
         }
         let (mut line, mut position) = (Vec::new(), start);
         // After each move, exactly `left` plies remain.
@@ -49,9 +60,11 @@ impl Lookahead<'_> {
     fn is_lost_within(&mut self, position: Position, plies: u32) -> Result<bool, OutOfSteps> {
         self.steps = self.steps.checked_sub(1).ok_or(OutOfSteps)?;
         let Position { bob, alice, turn } = position;
+        let is_safe = |table: &Verdicts| table.verdict(position.view()).winner == Player::Bob;
         Ok(match (turn, plies) {
             _ if bob == alice => true,
             (Player::Bob, 0) => self.graph.successors(bob).is_empty(),
+            (Player::Bob, _) if self.table.is_some_and(is_safe) => false,
             (Player::Bob, _) => self.first_move(position, plies - 1, false)?.is_none(),
             (Player::Alice, 0) => false,
             (Player::Alice, _) if self.graph.forward.has(alice.0, bob.0) => true,
@@ -83,7 +96,7 @@ impl Lookahead<'_> {
 mod tests {
     use super::*;
     use crate::generate::{Family, Generator, Recipe};
-    use crate::{Options, Strategy};
+    use crate::{Options, Strategy, solve};
 
     #[test]
     fn a_short_game_is_as_long_as_the_sweep_says() {
@@ -95,7 +108,8 @@ mod tests {
                 let (graph, start) = (case.graph().unwrap(), Position { turn, ..case.start() });
                 let strategy = Strategy::new(&graph, &Options::new()).unwrap();
                 let plies = |position| strategy.probe(position).unwrap().plies;
-                let Some(line) = short_game(&graph, start, 1 << 14) else {
+                let table = (turn == Player::Bob).then(|| solve(&graph, &Options::new()).unwrap());
+                let Some(line) = short_game(&graph, table.as_ref(), start, 0, 1 << 14) else {
                     assert!(plies(start).is_none_or(|plies| plies > 3));
                     continue;
                 };

@@ -5,8 +5,12 @@ mod basis;
 mod chase;
 mod checks;
 mod counts;
+mod course;
 mod decomposition;
 mod deepest;
+mod duel;
+mod fate;
+mod guide;
 mod lazy_rows;
 mod lengths;
 mod lookahead;
@@ -35,6 +39,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use arena::Arena;
 use counts::OneShare;
+pub use fate::Fate;
+pub use guide::Guide;
 pub use play::{Move, Play};
 use rayon::ThreadPool;
 pub use rules::{Ending, Outcome, Rules};
@@ -270,7 +276,7 @@ impl Game {
         Ok(match self.cheap_strategy()? {
             Some(strategy) => strategy.value(view),
             None if self.outcome(position)?.winner == Player::Bob => Value::of_loss(None),
-            None => Value::of_loss(self.line(position)?.plies()),
+            None => self.exact_guide(view)?.value,
         })
     }
 
@@ -289,10 +295,7 @@ impl Game {
         begun.iter().try_for_each(|&end| self.graph().check(end))?;
         Ok(match self.cheap_strategy()? {
             Some(strategy) => strategy.best_move(position, begun),
-            None => self
-                .plan(position.single())?
-                .first_move()
-                .map(|to| vec![*begun.first().unwrap_or(&to)]),
+            None => self.exact_guide(position)?.next_move(begun),
         })
     }
 

@@ -9,6 +9,7 @@ use super::solver::Solver;
 use super::step::{Question, Reply};
 use super::{Game, Shared};
 use crate::argument::{Arguments, CopWin};
+use crate::engine::Sides;
 use crate::engine::sweep::{self, Board, Frontier, Observer};
 use crate::error::Result;
 use crate::memory::List;
@@ -63,7 +64,7 @@ impl Solver {
         self.arguments.release();
         let (graph, job) = (game.arena.board(), &self.job);
         let mut first = FirstComplete { lost: job.budget.zeroed(graph.vertex_count())?, win: None };
-        job.enter(graph.vertex_count(), || sweep::lengths(graph, job, &mut first))?;
+        job.enter(graph.vertex_count(), || sweep::lengths(&Sides::equal(graph), job, &mut first))?;
         Ok(Reply::Answered(first.win.map_or(CopWin::No, |win| CopWin::Yes(Some(win)))))
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::arena::Arena;
 use super::basis::Basis;
+use super::course::BestPlay;
 use super::solver::Solver;
 use super::start::Start;
 use super::step::{Question, Reply};
@@ -43,31 +44,36 @@ impl Arena {
         may_pass(player) >= may_pass(player.other())
             && (player == Player::Bob || self.rules.holes.is_empty())
     }
+}
 
-    /// About how many states one player's turn has.
-    fn states(&self) -> u64 {
-        (self.vertices as u64).saturating_pow(1 + self.rules.token_count() as u32)
+impl Shared {
+    pub(super) fn has_small_team_table(&self) -> bool {
+        self.arena.states() <= (self.limits.small_graph as u64).saturating_pow(2)
     }
 }
 
 impl Solver {
-    /// Who wins `position`, and the shortcut if it took one.
     pub(super) fn outcome_under_other_rules(
         &mut self,
         game: &Shared,
         position: View,
-    ) -> Result<(Verdict, Option<Shortcut>)> {
+    ) -> Result<Verdict> {
         let found = self.first_answer(game, &mut OtherStart { position: position.to_owned() })?;
-        Ok(found.expect("the team engine settles every start"))
+        Ok(found.expect("the team engine settles every start").0)
+    }
+
+    /// Why `position` is won, if a shortcut says.
+    pub(super) fn shortcut(&mut self, game: &Shared, position: View) -> Result<Option<Shortcut>> {
+        let found = self.by_shortcuts(game, &mut OtherStart { position: position.to_owned() })?;
+        Ok(found.and_then(|(_, shortcut)| shortcut))
     }
 
     /// Answers from the table if that is there or small, or if the shortcuts have cost as much as a
     /// pass over its words.
     pub(super) fn cheap_team_table(&mut self, game: &Shared, start: &mut OtherStart) -> Found {
-        let (states, small) = (game.arena.states(), game.limits.small_graph as u64);
         let is_cheap = game.verdicts.get().is_some()
-            || states <= small.saturating_pow(2)
-            || self.effort.work > states / u64::from(u64::BITS);
+            || game.has_small_team_table()
+            || self.effort.work > game.arena.states() / u64::from(u64::BITS);
         if is_cheap { self.any_team_table(game, start) } else { Ok(Reply::Skipped) }
     }
 
@@ -130,6 +136,15 @@ impl Solver {
             }
             _ => Reply::Skipped,
         })
+    }
+
+    /// Only the first start gets this step, since many share the table.
+    pub(super) fn capture_nearby(&mut self, game: &Shared, start: &mut OtherStart) -> Found {
+        if std::mem::replace(&mut self.tried.has_looked_nearby, true) {
+            return Ok(Reply::Skipped);
+        }
+        let reply = self.play_nearby(game, &mut BestPlay::exact(start.position.clone()))?;
+        reply.and_then(|_| Ok((Verdict::new(Player::Alice, Method::Cut), None)))
     }
 
     pub(super) fn any_team_table(&mut self, game: &Shared, start: &mut OtherStart) -> Found {

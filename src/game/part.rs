@@ -1,5 +1,7 @@
 //! The part of a graph that two starts can reach.
 
+use crate::bits::VertexSet;
+use crate::engine::Sides;
 use crate::error::Result;
 use crate::graph::Search;
 use crate::memory::{Budget, List};
@@ -38,13 +40,31 @@ impl<'g> Reachable<'g> {
         Ok(Some(Self { graph, search, within }))
     }
 
-    /// The least radius with at least `vertices` inside it, unless that is over half of them all.
-    pub(super) fn radius_for(&self, vertices: usize) -> Option<usize> {
-        let radius = self.within.partition_point(|&count| count < vertices).max(1);
+    pub(super) fn all(graph: &'g Graph, start: Position, budget: &Budget) -> Result<Self> {
+        Ok(Self::new(graph, start, usize::MAX, budget)?.expect("there is no bound"))
+    }
+
+    /// The least radius with at least `vertices` inside it and room for a game of `plies`, unless that is
+    /// over half of them all.
+    pub(super) fn radius_for(&self, vertices: usize, plies: u64) -> Option<usize> {
+        let radius = self.within.partition_point(|&count| count < vertices);
+        let radius = radius.max(plies as usize / 2 + 1);
         self.within
             .get(radius)
             .is_some_and(|&count| 2 * count <= self.search.visited().len())
             .then_some(radius)
+    }
+
+    /// Whether a game of `plies` may need much less than the whole graph.
+    pub(super) fn has_part_for(&self, plies: u64) -> bool {
+        self.radius_for(0, plies).is_some()
+            || self.search.visited().len() < self.graph.vertex_count()
+    }
+
+    /// About how many vertices and edges are within `radius`.
+    pub(super) fn size_within(&self, radius: Option<usize>) -> u64 {
+        let vertices = radius.map_or(self.search.visited().len(), |radius| self.within[radius]);
+        vertices as u64 * self.graph.size() / self.graph.vertex_count() as u64
     }
 
     /// All that can be reached, or only what is within `radius` moves.
@@ -52,10 +72,29 @@ impl<'g> Reachable<'g> {
     /// On the rim each vertex has a loop and no other edge. No player moves from there in the
     /// first `2 * radius - 1` plies, so a game that short is the same as on the whole graph.
     pub(super) fn cut(&self, radius: Option<usize>) -> Result<Part> {
+        self.cut_from(self.graph, radius)
+    }
+
+    /// As `cut`, with the moves of both players on the part. Alice has no moves but his and loops.
+    pub(super) fn cut_sides(&self, sides: &Sides, radius: Option<usize>) -> Result<(Part, Sides)> {
+        let part = self.cut(radius)?;
+        let mut inner = Sides::equal(&part.graph);
+        if !sides.share_a_graph() {
+            inner.alice = self.cut_from(&sides.alice, radius)?.graph;
+        }
+        if sides.exits.is_some() {
+            let is_exit = |vertex: u32| sides.is_exit(Vertex(part.origin[vertex as usize]));
+            let exits = VertexSet::from_fn(part.origin.len(), self.within.budget(), is_exit)?;
+            inner.exits = Some(exits.into());
+        }
+        Ok((part, inner))
+    }
+
+    fn cut_from(&self, graph: &Graph, radius: Option<usize>) -> Result<Part> {
         let (order, all) = (self.search.visited(), self.search.visited().len());
         let (inner, vertices) =
             radius.map_or((all, all), |radius| (self.within[radius - 1], self.within[radius]));
-        Part::new(self.graph, &order[..vertices], inner, self.within.budget())
+        Part::new(graph, &order[..vertices], inner, self.within.budget())
     }
 }
 
@@ -97,6 +136,11 @@ impl Part {
     #[inline]
     pub(super) fn outer(&self, Position { bob, alice, turn }: Position) -> Position {
         Position::new(self.origin[bob.index()], self.origin[alice.index()], turn)
+    }
+
+    /// As `locate`, for a position that is known to be in this part.
+    pub(super) fn inner(&self, position: Position) -> Position {
+        self.locate(position).expect("a part holds the games that it was cut for")
     }
 
     /// A position of the larger graph in the numbers of this part, if both tokens are in it.

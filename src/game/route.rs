@@ -9,16 +9,16 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::basis::Basis;
 use super::counts::{AllCounts, OneShare};
+use super::course::BestPlay;
 use super::one_cop::OneCop;
-use super::other_rules::OtherStart;
-use super::plan::BestPlay;
+use super::other_rules::{OtherStart, Shortcut};
 use super::slice::Against;
 use super::solver::Solver;
 use super::start::Start;
 use super::step::{FromTable, Question, Reply, Step, reason_for};
 use super::table::{TeamTable, WholeTable};
 use super::verdicts::Store;
-use super::{Game, Shared, Strategy, Verdicts};
+use super::{Game, Shared, Strategy, Verdict, Verdicts};
 use crate::argument::Argument;
 use crate::engine::{SmallTable, Winners};
 use crate::error::Result;
@@ -103,20 +103,30 @@ const MATRIX: &[Step<WholeTable>] =
 /// Who wins one start under other rules than the contest's.
 const OTHER_START: &[Step<OtherStart>] = &[
     Step::silent(Solver::cheap_team_table).or_fail(),
-    Step::new(Method::Race, "race", Solver::exit_by_race),
-    Step::silent(Solver::escape_without_help),
-    Step::silent(Solver::capture_by_one_token),
+    Step::silent(|own, game, start| own.by_shortcuts(game, start).map(Reply::of)),
+    Step::new(Method::Cut, "near part", Solver::capture_nearby),
     Step::silent(Solver::any_team_table).or_fail(),
 ];
 
-/// The table of who wins under those rules.
-const OTHER_RULES: &[Step<TeamTable>] =
-    &[Step::new(Method::Team, "team", Solver::attractors).or_fail()];
+/// The same in about O(n + m).
+const SHORTCUTS: &[Step<OtherStart>] = &[
+    Step::new(Method::Race, "race", Solver::exit_by_race),
+    Step::silent(Solver::escape_without_help),
+    Step::silent(Solver::capture_by_one_token),
+];
 
-/// The moves of one game.
+/// The table of who wins under those rules.
+const OTHER_RULES: &[Step<TeamTable>] = &[
+    Step::new(Method::Sweep, "levels", Solver::levels_on_two_graphs).or_fail(),
+    Step::new(Method::Team, "team", Solver::attractors).or_fail(),
+];
+
+/// The moves of one game. If no step has them, they come from the strategy of the team engine.
 const PLAY: &[Step<BestPlay>] = &[
     Step::silent(Solver::play_by_proof),
     Step::silent(Solver::play_short_game),
+    Step::silent(Solver::play_within_bounds),
+    Step::silent(Solver::play_nearby),
     Step::silent(Solver::play_escape_by_table).or_fail(),
     Step::silent(Solver::play_by_lengths).or_fail(),
 ];
@@ -179,6 +189,14 @@ impl Solver {
         self.first_of(ARGUMENTS, game, start)
     }
 
+    pub(super) fn by_shortcuts(
+        &mut self,
+        game: &Shared,
+        start: &mut OtherStart,
+    ) -> Result<Option<(Verdict, Option<Shortcut>)>> {
+        self.first_of(SHORTCUTS, game, start)
+    }
+
     fn first_of<Q: Question>(
         &mut self,
         steps: &[Step<Q>],
@@ -233,8 +251,24 @@ impl Solver {
         }
     }
 
-    /// Runs `work` within an `allowance` of steps, unless as many have been too few before. It gives
-    /// nothing if they or the memory run out. Its steps do not add to the effort.
+    /// Runs `work` within an `allowance` of steps, and gives the reason if they or the memory run out.
+    /// Its steps do not add to the effort.
+    pub(super) fn attempt<T>(
+        &mut self,
+        allowance: u64,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Result<T, Reason>> {
+        let before = self.effort.work;
+        self.job.allowance = allowance;
+        let result = work(self);
+        (self.job.allowance, self.effort.work) = (u64::MAX, before);
+        match result.as_ref().err().and_then(reason_for) {
+            Some(reason) => Ok(Err(reason)),
+            None => result.map(Ok),
+        }
+    }
+
+    /// As `attempt`, for a table of who wins. It gives nothing at once if as many steps have been too few before.
     pub(super) fn within<T>(
         &mut self,
         allowance: u64,
@@ -243,16 +277,11 @@ impl Solver {
         if allowance <= self.effort.refused {
             return Ok(None);
         }
-        let before = self.effort.work;
-        self.job.allowance = allowance;
-        let result = work(self);
-        (self.job.allowance, self.effort.work) = (u64::MAX, before);
-        self.effort.refused = match result.as_ref().err().and_then(reason_for) {
-            Some(Reason::DoesNotFit) => u64::MAX,
-            Some(_) => allowance,
-            None => return result.map(Some),
-        };
-        Ok(None)
+        let result = self.attempt(allowance, work)?;
+        if let Err(reason) = result {
+            self.effort.refused = if reason == Reason::DoesNotFit { u64::MAX } else { allowance };
+        }
+        Ok(result.ok())
     }
 }
 
@@ -279,6 +308,12 @@ impl Game {
             self.shared.keep(Store::Contest(Winners::Small(table)), Method::Sweep);
         }
         Ok(verdicts.get())
+    }
+
+    /// Whether the strategy is there, or takes some seconds at most.
+    pub(super) fn has_quick_strategy(&self) -> bool {
+        let Shared { arena, limits, strategy, .. } = &*self.shared;
+        strategy.get().is_some() || arena.states() <= limits.quick_strategy
     }
 
     /// The strategy, unless solving only what one position needs is far cheaper.

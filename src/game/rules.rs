@@ -59,7 +59,8 @@ pub enum Ending {
         /// How many plies had been made when that position first came.
         after: u64,
     },
-    /// The play is endless, and 2²⁹ plies brought no repetition. There the search stopped.
+    /// The play goes on, and was not followed further. Either it is endless and 2²⁹ plies brought no repetition,
+    /// or it is a [`winning_line`](crate::Game::winning_line) that has passed its lower bound by 2²⁰ plies.
     Unfinished,
 }
 

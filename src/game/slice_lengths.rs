@@ -4,10 +4,11 @@ use std::ops::ControlFlow;
 
 use super::{Game, Value};
 use crate::bits::ones;
+use crate::engine::Sides;
 use crate::engine::sweep::{self, Board, Frontier, Observer};
 use crate::error::Result;
 use crate::memory::List;
-use crate::{Graph, Player, Vertex};
+use crate::{Player, Vertex};
 
 impl Game {
     /// With `player` starting on `tokens`: the value of each start of the other, by vertex.
@@ -15,24 +16,31 @@ impl Game {
     /// It takes as long as the [`strategy`](Self::strategy). Under the contest's rules it holds at
     /// most about four bits for each pair.
     pub fn slice(&self, player: Player, tokens: &[Vertex]) -> Result<Vec<Value>> {
-        let (arena, turn) = (&self.shared.arena, self.rules().first);
-        let (starts, own) = (arena.starts_against(player, tokens, turn)?, tokens[0]);
-        if !arena.is_contest || self.shared.strategy.get().is_some() {
-            return starts.map(|start| self.value(&start)).collect();
+        let arena = &self.shared.arena;
+        if arena.is_contest && self.shared.strategy.get().is_none() {
+            return self.losses_against(player, tokens);
         }
+        let starts = arena.starts_against(player, tokens, self.rules().first)?;
+        starts.map(|start| self.value(&start)).collect()
+    }
+
+    /// As `slice`, under rules that suit the sweep. Only Alice's wins have a length.
+    pub(super) fn losses_against(&self, player: Player, tokens: &[Vertex]) -> Result<Vec<Value>> {
+        let (arena, turn) = (&self.shared.arena, self.rules().first);
+        drop(arena.starts_against(player, tokens, turn)?);
         self.search(|job| {
-            let (graph, values) =
-                (arena.board(), job.budget.filled(arena.vertices, Value::of_loss(None))?);
-            let mut slice = Slice { graph, player, own, turn, values, open: arena.vertices };
+            let (sides, own) = (&arena.sides(&job.budget)?, tokens[0]);
+            let values = job.budget.filled(arena.vertices, Value::of_loss(None))?;
+            let mut slice = Slice { sides, player, own, turn, values, open: arena.vertices };
             slice.record(own, 0);
-            sweep::lengths(graph, job, &mut slice)?;
+            sweep::lengths(sides, job, &mut slice)?;
             Ok(slice.values.into_vec())
         })
     }
 }
 
 struct Slice<'a> {
-    graph: &'a Graph,
+    sides: &'a Sides,
     player: Player,
     own: Vertex,
     turn: Player,
@@ -44,7 +52,9 @@ struct Slice<'a> {
 impl Slice<'_> {
     /// Levels come in ascending order, so the first to reach a start is its length.
     fn record(&mut self, other: Vertex, plies: u64) {
-        if self.values[other.index()].plies.is_none() {
+        // She cannot step onto a Bob who is on an exit.
+        let bob = if self.player == Player::Bob { self.own } else { other };
+        if self.values[other.index()].plies.is_none() && (plies == 0 || !self.sides.is_exit(bob)) {
             self.values[other.index()] = Value::of_loss(Some(plies));
             self.open -= 1;
         }
@@ -54,7 +64,7 @@ impl Slice<'_> {
 impl Observer for Slice<'_> {
     /// The sweep shows states with Bob to move. If Alice begins, her starts are one move before those.
     fn level(&mut self, level: u64, found: &Frontier, board: &Board) -> Result<ControlFlow<()>> {
-        let (graph, own, inner) = (self.graph, self.own, board.numbering.inner(self.own));
+        let (graph, own, inner) = (&self.sides.alice, self.own, board.numbering.inner(self.own));
         let (is_his_turn, outer) =
             (self.turn == Player::Bob, |vertex| board.numbering.outer(vertex));
         let plies = level + u64::from(!is_his_turn);

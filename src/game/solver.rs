@@ -42,6 +42,7 @@ pub(super) struct Tried {
     /// Only the first start gets the steps that pay if no other follows.
     pub(super) has_had_a_start: bool,
     pub(super) has_glanced: bool,
+    pub(super) has_looked_nearby: bool,
     /// Whether these forms of the table have found that the game does not suit them.
     pub(super) lists_gave_up: bool,
     pub(super) columns_gave_up: bool,

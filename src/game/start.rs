@@ -58,7 +58,7 @@ impl Solver {
             return Ok(Some(table.verdict(position)));
         }
         if !game.arena.is_contest {
-            return Ok(Some(self.outcome_under_other_rules(game, position)?.0));
+            return self.outcome_under_other_rules(game, position).map(Some);
         }
         let start = &mut Start { most_steps, ..Start::new(position.single()) };
         let found = self.answer(game, start)?;

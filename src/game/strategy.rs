@@ -82,12 +82,12 @@ impl Strategy {
     pub(super) fn solve(arena: &Arc<Arena>, job: &Job) -> Result<Self> {
         let (budget, n) = (&job.budget, arena.vertices);
         let store = if arena.is_contest {
-            let graph = arena.board();
+            let (graph, sides) = (arena.board(), arena.sides(budget)?);
             let heights = HeightMap::new(&Heights::of(graph, budget)?, n, budget)?;
             let chase = Chase::shortest(graph, Arc::new(heights), budget)?;
             let mut recorder = Recorder::for_every_pair(budget);
-            let numbering = sweep::lengths(graph, job, &mut recorder)?;
-            Store::Contest(Lengths::for_probes(graph, recorder.finish(numbering), budget)?, chase)
+            let numbering = sweep::lengths(&sides, job, &mut recorder)?;
+            Store::Contest(Lengths::for_probes(&sides, recorder.finish(numbering), budget)?, chase)
         } else {
             let distances = LazyRows::new(n, n, n, n as u32, budget)?;
             Store::Team(Attractors::with_lengths(arena.setup()?, job)?, distances)
@@ -105,7 +105,7 @@ impl Strategy {
         let (best_move, Value { outcome, plies }) = match &*self.store {
             Store::Contest(lengths, chase) => {
                 let (graph, is_over) = (self.arena.board(), position.bob == position.alice);
-                let best = if is_over { None } else { lengths.best_move(graph, position) };
+                let best = if is_over { None } else { lengths.best_move(position) };
                 let (to, plies) = match (best, position.turn) {
                     (None, turn) => (None, (is_over || turn == Player::Bob).then_some(0)),
                     (Some((_, None)), Player::Alice) => (chase.step(graph, position), None),
@@ -124,7 +124,7 @@ impl Strategy {
     pub(super) fn forced(&self, position: View) -> Option<(Player, u64)> {
         match (&*self.store, self.arena.ending(position)) {
             (Store::Contest(lengths, _), _) => {
-                Some((Player::Alice, lengths.plies(self.arena.board(), position.single())?.into()))
+                Some((Player::Alice, lengths.plies(position.single())?.into()))
             }
             (_, Some(ending)) => Some((ending.winner()?, 0)),
             (Store::Team(table, _), None) => Some((table.winner(position)?, table.plies(position))),
@@ -148,9 +148,8 @@ impl Strategy {
         let distance = |from: &Vertex| {
             let row = distances.row(position.bob.index(), |row| {
                 let all = distances_to(self.arena.moves(Player::Alice), position.bob);
-                all.iter()
-                    .enumerate()
-                    .for_each(|(from, &way)| row.set(from, way.min(all.len() as u32)));
+                let vertices = self.arena.vertices as u32;
+                (0..vertices).for_each(|from| row.set(from as usize, all.of(from).min(vertices)));
             });
             u64::from(row.get(from.index()))
         };

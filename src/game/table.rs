@@ -11,9 +11,11 @@ use super::verdicts::Store;
 use super::{Shared, Verdicts};
 use crate::argument::Arguments;
 use crate::bits::VertexSet;
+use crate::engine::Sides;
 use crate::engine::team::Attractors;
 use crate::engine::{SmallTable, Winners, columns, lists, matrix, queue, small, sweep};
 use crate::error::Result;
+use crate::graph::Heights;
 use crate::{Engine, Method, Player, Position, Reason, Subject, Vertex};
 
 /// Who wins each position on the solver's graph.
@@ -153,17 +155,28 @@ impl Solver {
         if self.job.allowance == u64::MAX {
             self.arguments.release();
         }
-        let sweep = || sweep::winners(&graph, &heights, never_trapped.as_ref(), &self.job, None);
-        let table = self.job.enter(graph.vertex_count(), sweep)?;
-        Ok(Reply::Answered(match table.is_all_lost() {
-            true => Winners::AllLost((graph.vertex_count() as u64).pow(2)),
-            false => Winners::Levels(graph, table.into()),
-        }))
+        self.sweep(&Sides::equal(&graph), Some(&heights), never_trapped.as_ref())
+            .map(Reply::Answered)
+    }
+
+    fn sweep(
+        &self,
+        sides: &Sides,
+        heights: Option<&Heights>,
+        never_trapped: Option<&VertexSet>,
+    ) -> Result<Winners> {
+        let (job, vertices) = (&self.job, sides.bob.vertex_count());
+        let table =
+            job.enter(vertices, || sweep::winners(sides, heights, never_trapped, job, None))?;
+        Ok(match table.is_all_lost() {
+            true => Winners::AllLost((vertices as u64).pow(2)),
+            false => Winners::Levels(sides.bob.clone(), table.into()),
+        })
     }
 
     /// Fails if folds show that the table cannot fit, which the levels would find only after filling
     /// the memory.
-    fn refuse_what_cannot_fit(&mut self) -> Result<()> {
+    pub(super) fn refuse_what_cannot_fit(&mut self) -> Result<()> {
         let (budget, vertices) = (&self.job.budget, self.arguments.graph.vertex_count() as u64);
         if budget.ensure(vertices.pow(2) / 8).is_ok() {
             return Ok(());
@@ -204,6 +217,18 @@ impl Solver {
     ) -> Result<Verdicts> {
         let table = self.first_answer(game, &mut TeamTable { goal })?;
         Ok(table.expect("the team engine settles every position"))
+    }
+
+    pub(super) fn levels_on_two_graphs(
+        &mut self,
+        game: &Shared,
+        _: &mut TeamTable,
+    ) -> Result<Reply<Verdicts>> {
+        if !game.arena.suits_the_sweep() {
+            return Ok(Reply::Skipped);
+        }
+        let table = self.sweep(&game.arena.sides(&self.job.budget)?, None, None)?;
+        Ok(Reply::Answered(game.keep(Store::Contest(table), Method::Sweep).clone()))
     }
 
     pub(super) fn attractors(

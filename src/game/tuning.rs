@@ -19,6 +19,9 @@ pub(super) const MOST_LOOKAHEAD_STEPS: u64 = 1 << 25;
 /// It looks for no longer game. Each ply multiplies the work, and is a level of recursion.
 pub(super) const LONGEST_LOOKAHEAD: u32 = 64;
 
+/// A part is cut out for its lengths only if the steps that are left would set up its sweep this many times.
+pub(super) const SETUPS_A_PART: u64 = 4;
+
 /// Up to this many vertices, a search for each vertex that Bob visits is cheap enough.
 pub(super) const SHORTEST_CHASE: usize = 2048;
 
@@ -32,6 +35,10 @@ pub(super) const MOST_LISTED_EDGES: usize = 1 << 15;
 /// How far endless play is followed in search of its repetition. On two long cycles that takes the
 /// product of their lengths.
 pub(super) const LONGEST_ENDLESS: u64 = 1 << 29;
+
+/// How many plies beyond its lower bound a game from a proof is followed. Alice's laps on a trail can
+/// take the product of two cycles' lengths.
+pub(super) const LONGEST_DETOUR: u64 = 1 << 20;
 
 /// Moves of a play between two reports of progress.
 pub(super) const REPORT_EVERY: u64 = 1 << 18;

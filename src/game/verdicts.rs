@@ -150,6 +150,7 @@ impl Verdicts {
     #[inline]
     pub(super) fn verdict(&self, position: View) -> Verdict {
         let winner = match &*self.store {
+            Store::Contest(_) if self.arena.has_escaped(position) => Some(Player::Bob),
             Store::Contest(table) => table.is_lost(position.single()).then_some(Player::Alice),
             Store::Team(table) => self
                 .arena

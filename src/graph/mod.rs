@@ -3,6 +3,7 @@
 mod build;
 mod components;
 mod csr;
+mod distances;
 mod heights;
 mod order;
 mod search;
@@ -14,6 +15,7 @@ use crate::error::{Error, Result};
 use crate::memory::{Budget, List};
 pub(crate) use components::{for_each_component, for_each_component_up_to};
 pub(crate) use csr::Csr;
+pub(crate) use distances::Distances;
 pub(crate) use heights::Heights;
 pub(crate) use order::{local_order, sort_by_class};
 pub(crate) use search::Search;

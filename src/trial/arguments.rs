@@ -27,6 +27,8 @@ pub(crate) fn random_limits(rng: &mut Rng) -> Limits {
         first_allowance: rng.pick(&[0, 1, usual.first_allowance, 1 << 20]),
         least_allowance: rng.pick(&[0, 0, usual.least_allowance]),
         column_allowance: rng.pick(&[0, 0, usual.column_allowance]),
+        quick_strategy: 0,
+        exact_steps: rng.pick(&[0, 0, 0, 3000, usual.exact_steps]),
         pieces: pieces::Tuning {
             large_piece: rng.pick(&[3, usual.pieces.large_piece, usual.pieces.large_piece]),
             checked_table: rng.pick(&[0, 0, 0, usual.pieces.checked_table]),

@@ -2,11 +2,12 @@
 //! reach every one of its paths.
 
 use super::arguments::{each_alone, in_turn, random_limits, refusal};
+use super::captures::{each_hunt, guided_game};
 use super::directed::{DIRECTED_SHAPES, directed_shape};
 use super::pieces::{shares, slices};
 use super::rules::other_rules;
 use super::shapes::{SHAPES, shape};
-use crate::argument::Limits;
+use crate::argument::{Arguments, Limits};
 use crate::engine::Tuning;
 use crate::error::Result;
 use crate::generate::{Family, MIXED, Rng, TestCase, vary};
@@ -22,6 +23,9 @@ const OTHER_RULES_UP_TO: usize = 16;
 
 /// The positions of each trial that the arguments are tried on.
 const ARGUED: usize = 12;
+
+/// How many of those are also played from their proofs.
+const HUNTED: usize = 3;
 
 /// A graph and settings for the sweep and the arguments, all fixed by a seed and an index.
 #[derive(Clone, Debug)]
@@ -109,6 +113,9 @@ impl Trial {
         if let difference @ Some(_) = alone.or(in_turn(&oracle, &argued, &tuned)?) {
             return Ok(difference);
         }
+        if let difference @ Some(_) = self.captures(&graph, &argued, &tuned, &mut rng)? {
+            return Ok(difference);
+        }
         let fresh = Game::new(&graph, &Rules::new().first(argued[0].turn), &tuned)?;
         let sliced = slices(&oracle, &fresh, [argued[0].bob].into_iter())?;
         if let difference @ Some(_) = sliced.or(shares(&oracle, &fresh, 1 + rng.below(3))?) {
@@ -129,6 +136,26 @@ impl Trial {
         }
         let checked = refusal(game.check_value(&argued[0], game.value(&argued[0])?))?;
         Ok(checked.err().map(|fault| fault.to_string()))
+    }
+
+    /// Plays some of `starts` from their proofs.
+    fn captures(
+        &self,
+        graph: &Graph,
+        starts: &[Position],
+        tuned: &Options,
+        rng: &mut Rng,
+    ) -> Result<Option<String>> {
+        let (oracle, game) =
+            (Game::new(graph, &Rules::new(), tuned)?, Game::new(graph, &Rules::new(), tuned)?);
+        oracle.strategy()?;
+        let mut arguments = Arguments::new(graph, self.limits, &tuned.job().budget);
+        for &start in &starts[..HUNTED] {
+            if let fault @ Some(_) = each_hunt(&oracle, &mut arguments, start, rng, |_, _| ())? {
+                return Ok(fault);
+            }
+        }
+        guided_game(&oracle, &game, &starts[0].view().to_owned(), rng)
     }
 }
 

@@ -2,6 +2,7 @@
 //! random. The tests run these, and so does `pursuit stress` without a program.
 
 pub(crate) mod arguments;
+mod captures;
 pub(crate) mod directed;
 mod engines;
 mod pieces;

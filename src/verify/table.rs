@@ -18,6 +18,7 @@ use super::VerifyError;
 use super::claim::{Claim, Evidence};
 use super::listing::{count_losses, probe, require_counts, samples};
 use super::walks::{Ahead, Walks};
+use crate::engine::Sides;
 use crate::engine::{Job, Levels, Recorder, Winners, sweep};
 use crate::error::Result;
 use crate::graph::Heights;
@@ -44,7 +45,9 @@ pub(crate) fn table(graph: &Graph, table: &Winners, job: &Job) -> Result<(), Ver
 pub(super) fn evidence(graph: &Graph, job: &Job) -> Result<Levels> {
     let mut recorder = Recorder::new(&job.budget);
     let heights = Heights::of(graph, &job.budget)?;
-    let numbering = sweep::winners(graph, &heights, None, job, Some(&mut recorder))?.numbering;
+    let numbering =
+        sweep::winners(&Sides::equal(graph), Some(&heights), None, job, Some(&mut recorder))?
+            .numbering;
     Ok(recorder.finish(numbering))
 }
 

@@ -183,6 +183,15 @@ pub fn player_key(player: Player) -> &'static str {
     outcome_key(player.into())
 }
 
+/// Who wins, and how soon as far as that is known.
+pub fn won_in(outcome: Outcome, plies: Option<u64>, bounds: Option<[u64; 2]>) -> String {
+    match (plies, bounds.map(|bounds| bounds.map(HumanCount))) {
+        (Some(plies), _) => format!("{outcome} in {}", counted(plies, "ply", "plies")),
+        (_, Some([least, most])) => format!("{outcome} in between {least} and {most} plies"),
+        _ => outcome.to_string(),
+    }
+}
+
 pub fn outcome_key(outcome: Outcome) -> &'static str {
     match outcome {
         Outcome::Bob => "bob",

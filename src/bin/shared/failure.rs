@@ -7,6 +7,9 @@ use pursuit::Error;
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
+/// More memory than this is nothing to advise.
+const LARGEST_MACHINE: u64 = 1 << 39;
+
 #[derive(Debug)]
 pub enum Failure {
     /// A check found a fault.
@@ -25,6 +28,19 @@ pub enum Failure {
 impl Failure {
     /// The exit code for bad input or usage.
     pub const USAGE_CODE: u8 = 2;
+
+    /// For the `error` of a search that may need all pairs of so many `vertices`. More time is not advised
+    /// where no machine could hold those.
+    #[allow(dead_code, reason = "only `pursuit` asks for lengths")]
+    pub fn of_table(error: Error, vertices: usize) -> Self {
+        let is_hopeless = (vertices as u64).pow(2) > LARGEST_MACHINE;
+        match error {
+            Error::TimedOut | Error::OutOfMemory { .. } if is_hopeless => {
+                Self::Cost(error.to_string())
+            }
+            _ => error.into(),
+        }
+    }
 
     pub fn code(&self) -> u8 {
         match self {
@@ -68,6 +84,7 @@ impl Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
+            Error::OutOfMemory { needed: LARGEST_MACHINE.., .. } => Self::Cost(error.to_string()),
             Error::OutOfMemory { limit: None, .. } => {
                 Self::Cost(format!("{error}; raise ulimit -v or use a machine with more memory"))
             }

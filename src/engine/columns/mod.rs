@@ -59,7 +59,7 @@ struct OrderedGraph<'a> {
 pub(crate) fn solve(graph: &Graph, heights: &Heights, job: &Job) -> Result<Option<Columns>> {
     let (vertices, budget) = (graph.vertex_count(), &job.budget);
     let Some((numbering, starts)) = components(graph, heights, job)? else { return Ok(None) };
-    let renumbered = numbering.apply(graph)?.unwrap_or_else(|| graph.clone());
+    let renumbered = numbering.apply(graph)?;
     let ordered = OrderedGraph::new(&renumbered, starts, heights.finite_count() as u32, job)?;
     let (columns, words) = (budget.with_capacity(vertices)?, budget.list());
     let mut table = Columns { graph: graph.clone(), numbering, columns, words, counts: [0; 2] };

@@ -3,15 +3,17 @@
 use std::ops::Range;
 
 use super::storage::{Band, Layout, Outlast, Partition};
+use crate::Vertex;
 use crate::engine::groups::Groups;
-use crate::engine::{Job, Numbering, Tuning};
+use crate::engine::{Job, Numbering, Sides, Tuning};
 use crate::error::Result;
 use crate::graph::{Csr, Heights};
 use crate::memory::Budget;
-use crate::{Graph, Vertex};
 
 pub(crate) struct Board<'a> {
-    pub(super) graph: Graph,
+    pub(super) sides: Sides,
+    /// For each vertex of Alice's, the successors on which she can catch Bob.
+    pub(super) captures: &'a Csr,
     /// For each vertex, the predecessors that may be trapped when Bob is lost on it.
     pub(super) threatened: &'a Csr,
     pub(crate) numbering: &'a Numbering,
@@ -25,26 +27,28 @@ pub(crate) struct Board<'a> {
     pub(super) serial_arrivals: u64,
     pub(super) tuning: Tuning,
     pub(super) budget: Budget,
-    pub(super) job: &'a Job,
+    pub(crate) job: &'a Job,
 }
 
 impl<'a> Board<'a> {
-    /// `graph` is in the sweep's numbers, by falling height. Without `heights`, no state counts as outlasted.
+    /// The `sides` are in the sweep's numbers, by falling height. Without `heights`, no state counts as outlasted.
     pub(super) fn new(
-        graph: &'a Graph,
+        sides: &'a Sides,
         threatened: &'a Csr,
+        captures: &'a Csr,
         numbering: &'a Numbering,
         heights: Option<&Heights>,
         job: &'a Job,
     ) -> Result<Self> {
-        let (tuning, budget) = (job.tuning, job.budget.clone());
+        let (graph, tuning, budget) = (&sides.bob, job.tuning, job.budget.clone());
         let (vertices, blocks) =
             (graph.vertex_count(), Partition::new(graph.vertex_count(), tuning.block));
         let outlast =
             Outlast::new(vertices, heights, |vertex| numbering.inner(Vertex(vertex)), &budget)?;
         let long_weight = tuning.long_weight(&graph.forward);
         Ok(Self {
-            graph: graph.clone(),
+            sides: sides.clone(),
+            captures,
             threatened,
             numbering,
             layout: Layout { bands: Partition::new(vertices, tuning.band), blocks, outlast },
@@ -59,7 +63,7 @@ impl<'a> Board<'a> {
     }
 
     pub(crate) fn vertices(&self) -> usize {
-        self.graph.vertex_count()
+        self.sides.bob.vertex_count()
     }
 
     #[inline(always)]

@@ -19,17 +19,17 @@ mod storage;
 mod table;
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 pub(crate) use board::Board;
 pub(crate) use storage::Frontier;
 pub(crate) use table::Losses;
 
 use super::tuning::SETUP_STEPS;
-use super::{Job, Numbering};
-use crate::Graph;
+use super::{Job, Numbering, Sides};
 use crate::bits::VertexSet;
 use crate::error::Result;
-use crate::graph::Heights;
+use crate::graph::{Csr, Heights};
 
 /// Sees the states with Bob to move as the sweep finds them lost, in the sweep's numbering. Without
 /// one, the sweep may stop early.
@@ -43,50 +43,66 @@ pub(crate) trait Observer {
     fn level(&mut self, level: u64, found: &Frontier, board: &Board) -> Result<ControlFlow<()>>;
 }
 
+/// The steps that a sweep takes before its first level, on a graph of `size` vertices and edges.
+pub(crate) fn setup_steps(size: u64) -> u64 {
+    SETUP_STEPS * size
+}
+
 /// Finds who wins each position. A level is one move of each player, and outlasted states have none.
 ///
-/// On `never_trapped` Bob, to move, loses only by being caught there. His half-move skips them.
+/// The `heights` may be given only for the contest's game. On `never_trapped` Bob, to move, loses only
+/// by being caught there. His half-move skips them.
 pub(crate) fn winners(
-    graph: &Graph,
-    heights: &Heights,
+    sides: &Sides,
+    heights: Option<&Heights>,
     never_trapped: Option<&VertexSet>,
     job: &Job,
     observer: Option<&mut (dyn Observer + '_)>,
 ) -> Result<Losses> {
-    job.spend(SETUP_STEPS * graph.size())?;
-    let is_local = job.tuning.needs_local_order(graph, heights.largest_class(graph));
-    let numbering = Numbering::by_height(graph, Some(heights), is_local, job)?;
-    levels::<2>(graph, numbering, Some(heights), never_trapped, job, observer)
+    let graph = &sides.bob;
+    job.spend(setup_steps(graph.size()))?;
+    let largest_class = heights.map_or(graph.vertex_count(), |own| own.largest_class(graph));
+    let is_local = job.tuning.needs_local_order(graph, largest_class);
+    let numbering = Numbering::by_height(graph, heights, is_local, job)?;
+    levels::<2>(sides, numbering, heights, never_trapped, job, observer)
 }
 
 /// Shows `observer` every lost state with Bob to move, at the level that is its exact number of
 /// plies. Returns the numbering that they were shown in.
-pub(crate) fn lengths(graph: &Graph, job: &Job, observer: &mut dyn Observer) -> Result<Numbering> {
+pub(crate) fn lengths(sides: &Sides, job: &Job, observer: &mut dyn Observer) -> Result<Numbering> {
+    let graph = &sides.bob;
+    job.spend(setup_steps(graph.size()))?;
     let is_local = graph.vertex_count() > job.tuning.block;
     let numbering = Numbering::by_height(graph, None, is_local, job)?;
-    Ok(levels::<3>(graph, numbering, None, None, job, Some(observer))?.numbering)
+    Ok(levels::<3>(sides, numbering, None, None, job, Some(observer))?.numbering)
 }
 
 fn levels<const RING: usize>(
-    graph: &Graph,
+    sides: &Sides,
     numbering: Numbering,
     heights: Option<&Heights>,
     never_trapped: Option<&VertexSet>,
     job: &Job,
     observer: Option<&mut (dyn Observer + '_)>,
 ) -> Result<Losses> {
-    let renumbered = numbering.apply(graph)?;
-    let graph = renumbered.as_ref().unwrap_or(graph);
-    let inner = |safe: &VertexSet| {
-        let is_safe = |vertex| safe.contains(numbering.outer(vertex).0);
-        VertexSet::from_fn(graph.vertex_count(), &job.budget, is_safe)
+    debug_assert!(sides.exits.is_none() || heights.is_none() && never_trapped.is_none());
+    let (bob, budget) = (numbering.apply(&sides.bob)?, &job.budget);
+    let alice = if sides.share_a_graph() { bob.clone() } else { numbering.apply(&sides.alice)? };
+    let inner = |outer: &VertexSet| {
+        let is_member = |vertex| outer.contains(numbering.outer(vertex).0);
+        VertexSet::from_fn(bob.vertex_count(), budget, is_member).map(Arc::new)
     };
-    let safe = never_trapped.map(inner).transpose()?;
-    let without =
-        |safe: &VertexSet| graph.backward.filtered(|_, from| !safe.contains(from), &job.budget);
-    let filtered = safe.as_ref().map(without).transpose()?;
-    let threatened = filtered.as_ref().unwrap_or(&graph.backward);
-    let mut board = Board::new(graph, threatened, &numbering, heights, job)?;
+    // An exit's row is never lost, but for the diagonal: he is not trapped there, and she cannot step onto him.
+    let exits = sides.exits.as_deref().map(inner).transpose()?;
+    let safe = never_trapped.map(inner).transpose()?.or(exits.clone());
+    let without = |lists: &Csr, set: &Option<Arc<VertexSet>>| {
+        set.as_ref().map(|set| lists.filtered(|_, entry| !set.contains(entry), budget)).transpose()
+    };
+    let (threatened, captures) = (without(&bob.backward, &safe)?, without(&alice.forward, &exits)?);
+    let sides = Sides { bob, alice, exits };
+    let threatened = threatened.as_ref().unwrap_or(&sides.bob.backward);
+    let captures = captures.as_ref().unwrap_or(&sides.alice.forward);
+    let mut board = Board::new(&sides, threatened, captures, &numbering, heights, job)?;
     safe.iter().for_each(|safe| board.groups.leave_out(safe));
     let (bands, counts) = search::sweep::<RING>(&board, job, observer)?;
     let Board { layout, .. } = board;
@@ -96,12 +112,13 @@ fn levels<const RING: usize>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Options, Player};
+    use crate::{Graph, Options, Player};
 
     fn sweep_of(vertices: u32, edges: impl Iterator<Item = (u32, u32)>) -> Losses {
         let graph = Graph::from_edges(vertices as usize, edges).unwrap();
         let job = Options::new().job();
-        winners(&graph, &Heights::of(&graph, &job.budget).unwrap(), None, &job, None).unwrap()
+        let heights = Heights::of(&graph, &job.budget).unwrap();
+        winners(&Sides::equal(&graph), Some(&heights), None, &job, None).unwrap()
     }
 
     #[test]

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use super::step::{Scheduler, StripStep};
 use super::storage::{Band, Collector, Frontier, Line, State};
 use super::{Board, Observer};
+use crate::Vertex;
 use crate::engine::Job;
 use crate::engine::tuning::REPORT_EVERY;
 use crate::error::Result;
@@ -25,7 +26,9 @@ pub(super) fn sweep<const RING: usize>(
     for band in 0..partition.count() {
         bands.push(Band::new(partition.first(band), &board.budget)?)?;
     }
-    let mut scheduler = Scheduler::new(board, board.tuning.stops_early && observer.is_none())?;
+    // While she walks to a lost column, he could leave by an exit.
+    let may_stop = board.tuning.stops_early && observer.is_none() && board.sides.exits.is_none();
+    let mut scheduler = Scheduler::new(board, may_stop)?;
     let mut strip_step = StripStep::new(board)?;
     let mut frontiers = (0..RING).map(|_| Frontier::new(board)).collect::<Result<Vec<_>>>()?;
     let mut slots = frontiers.iter_mut();
@@ -72,8 +75,11 @@ pub(super) fn sweep<const RING: usize>(
 fn seed(board: &Board, frontier: &mut Frontier) -> Result<()> {
     frontier.diagonal.bobs_turn = true;
     let (blocks, budget) = (board.layout.blocks, &board.budget);
-    let is_stuck =
-        |&bob: &u32| board.graph.forward.degree(bob) == 0 && board.layout.outlast.is_endless(bob);
+    let is_stuck = |&bob: &u32| {
+        board.sides.bob.forward.degree(bob) == 0
+            && board.layout.outlast.is_endless(bob)
+            && !board.sides.is_exit(Vertex(bob))
+    };
     // Each block takes the form that is smaller.
     let (mut singles, mut lines, mut bytes) = (budget.list(), budget.list(), 0);
     for block in 0..blocks.count() {
@@ -89,6 +95,7 @@ fn seed(board: &Board, frontier: &mut Frontier) -> Result<()> {
     bytes += size_of_val(&*singles);
     // They are copied for every vertex. If that cannot fit, say so before filling memory.
     budget.ensure(bytes as u64 * board.vertices() as u64)?;
+    board.job.spend(bytes as u64 * board.vertices() as u64)?;
     let mut collector = Collector::new(board)?;
     for panel in 0..if bytes == 0 { 0 } else { board.panels.count() } {
         for alice in board.panels.members(panel) {

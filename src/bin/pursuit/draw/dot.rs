@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use pursuit::Outcome;
+use pursuit::Fate;
 
 use super::Drawing;
-use super::shades::{Shade, lasts};
+use super::shades::Shade;
 use crate::console::counted;
 use crate::console::printable;
 use crate::picture::{WHITE, dot_string};
@@ -19,11 +19,12 @@ pub(super) fn write(drawing: &Drawing, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "  label={};\n  labelloc=t;", dot_string(&(drawing.title() + remark)))?;
     writeln!(out, "  node [style=filled];\n  edge [color=gray50];")?;
     for vertex in graph.vertices() {
-        let (shade, value) = (drawing.shade(vertex), drawing.values[vertex.index()]);
-        let (worth, shape) = match (shade, lasts(value), value.outcome) {
-            (None, ..) => (None, "shape=box"),
-            (_, Some(plies), _) => (Some(counted(plies, "ply", "plies")), "shape=ellipse"),
-            (_, _, Outcome::Bob) => (Some("safe".to_owned()), "peripheries=2"),
+        let shade = drawing.shade(vertex);
+        let (worth, shape) = match drawing.fates[vertex.index()] {
+            _ if shade.is_none() => (None, "shape=box"),
+            Fate::Lasts(plies) => (Some(counted(plies, "ply", "plies")), "shape=ellipse"),
+            Fate::Exits => (Some("gets out".to_owned()), "peripheries=2"),
+            Fate::Dodges | Fate::Safe => (Some("safe".to_owned()), "peripheries=2"),
             _ => (Some("endless".to_owned()), "shape=hexagon"),
         };
         let marks = drawing

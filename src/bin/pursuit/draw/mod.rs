@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use pursuit::format::{Grid, Names, Scenario};
-use pursuit::{Graph, Player, Value, Vertex};
+use pursuit::{Fate, Graph, Player, Vertex};
 use shades::{Shade, Shades, lasts};
 
 use crate::input::{GraphArgs, Input};
@@ -61,7 +61,7 @@ struct Drawing<'a> {
     graph: &'a Graph,
     names: &'a Names,
     slice: Slice,
-    values: Vec<Value>,
+    fates: Vec<Fate>,
     shades: Shades,
     marks: Vec<Mark>,
 }
@@ -77,15 +77,23 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let slice = choose_slice(&setup).map_err(|why| Failure::Input(why.to_owned()))?;
     args.svg.as_ref().map(|_| picture::grid_for("--svg", case.names())).transpose()?;
     let Scenario { game, names, .. } = &input.game(case, &setup.rules)?;
-    let values = game.slice(slice.player, &slice.fixed).map_err(|error| {
-        Failure::from(error)
+    let fates = game.fates(slice.player, &slice.fixed).map_err(|error| {
+        Failure::of_table(error, names.len())
             .advise(|| Some("pursuit solve with this start lists who wins, and needs less"))
     })?;
     let others = game.graph().vertices().filter(|vertex| !slice.fixed.contains(vertex));
-    let shades = Shades::new(others.map(|vertex| values[vertex.index()]));
+    let hers = game.moves_of(Player::Alice);
+    let may_come_to = |own: &Vertex| {
+        slice.player == Player::Bob
+            || slice.fixed.contains(own)
+            || !hers.predecessors(*own).is_empty()
+    };
+    let can_be_stuck =
+        hers.vertices().filter(may_come_to).any(|own| hers.successors(own).is_empty());
+    let shades = Shades::new(others.map(|vertex| fates[vertex.index()]), can_be_stuck);
     let marks =
         Mark::of_rules(game.rules()).chain([Mark::start(slice.player, &slice.fixed)]).collect();
-    let drawing = Drawing { graph: game.graph(), names, slice, values, shades, marks };
+    let drawing = Drawing { graph: game.graph(), names, slice, fates, shades, marks };
     match (&args.svg, names.grid()) {
         (Some(path), Some(grid)) => write_whole(path, |out| Ok(drawing.write_svg(grid, out)?)),
         (None, Some(grid)) if !args.dot => {
@@ -119,7 +127,7 @@ impl Drawing<'_> {
 
     /// The fixed start has none.
     fn shade(&self, vertex: Vertex) -> Option<&Shade> {
-        (!self.slice.fixed.contains(&vertex)).then(|| self.shades.of(self.values[vertex.index()]))
+        (!self.slice.fixed.contains(&vertex)).then(|| self.shades.of(self.fates[vertex.index()]))
     }
 
     fn write_text(&self, grid: &Grid, painter: Painter, out: &mut dyn Write) -> io::Result<()> {
@@ -128,7 +136,7 @@ impl Drawing<'_> {
         let of_shade = |shade: &Shade| (shade.symbol, shade.colour());
         let glyph = |vertex| match Mark::on(vertex, &self.marks) {
             Some(mark) => of_mark(mark),
-            None => of_shade(self.shades.of(self.values[vertex.index()])),
+            None => of_shade(self.shades.of(self.fates[vertex.index()])),
         };
         writeln!(out, "{}:", self.title())?;
         painter.write_map(grid, glyph, out)?;
@@ -146,7 +154,7 @@ impl Drawing<'_> {
             |vertex| (vertex, self.shade(vertex).map_or(Fill::Plain(WHITE), |shade| shade.fill));
         let mut canvas = Canvas::new(grid, vertices.clone().map(fill));
         for vertex in vertices {
-            if let Some((shade, plies)) = self.shade(vertex).zip(lasts(self.values[vertex.index()]))
+            if let Some((shade, plies)) = self.shade(vertex).zip(lasts(self.fates[vertex.index()]))
             {
                 canvas.write_in(vertex, &plies.to_string(), shade.colour().ink());
             }

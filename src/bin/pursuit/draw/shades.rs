@@ -2,7 +2,7 @@
 //! or stuck, and one for each other outcome.
 
 use indicatif::HumanCount;
-use pursuit::{Outcome, Value};
+use pursuit::Fate;
 
 use crate::console::counted;
 use crate::picture::Colour;
@@ -21,16 +21,20 @@ const RAMP: [Colour; 9] = [
     Colour(0xff, 0xf3, 0xc2),
 ];
 
-/// Where Alice cannot force the end. Only one of the last two occurs under any rules.
-const OTHERS: [(Outcome, char, Fill, &str); 3] = [
-    (Outcome::Bob, '.', Fill::Dotted(Colour(0xc9, 0xe6, 0xfa)), "Bob is safe"),
-    (Outcome::Draw, '-', Fill::Dashed(Colour(0xdd, 0xdd, 0xdd)), "a draw"),
-    (Outcome::Alice, '-', Fill::Dashed(Colour(0xdd, 0xdd, 0xdd)), "Alice wins by endless play"),
+/// Where Alice cannot force the end. Fates with the same symbol never occur together.
+const OTHERS: [(Fate, char, Fill, &str); 5] = [
+    (Fate::Exits, '+', Fill::Plain(Colour(0x7c, 0xbf, 0xec)), "Bob reaches an exit"),
+    (Fate::Dodges, '.', SAFE, "Bob only dodges"),
+    (Fate::Safe, '.', SAFE, "Bob is safe"),
+    (Fate::Draw, '-', ENDLESS, "a draw"),
+    (Fate::HeldOff, '-', ENDLESS, "Alice wins by endless play"),
 ];
+const SAFE: Fill = Fill::Dotted(Colour(0xc9, 0xe6, 0xfa));
+const ENDLESS: Fill = Fill::Dashed(Colour(0xdd, 0xdd, 0xdd));
 
 /// The plies until Bob is caught or stuck, if she can force that.
-pub(super) fn lasts(value: Value) -> Option<u64> {
-    value.plies.filter(|_| value.outcome == Outcome::Alice)
+pub(super) fn lasts(fate: Fate) -> Option<u64> {
+    if let Fate::Lasts(plies) = fate { Some(plies) } else { None }
 }
 
 pub(super) struct Shade {
@@ -38,9 +42,8 @@ pub(super) struct Shade {
     pub(super) symbol: char,
     pub(super) fill: Fill,
     pub(super) meaning: String,
-    outcome: Outcome,
-    /// The most plies in a band, and `None` for the other shades.
-    most: Option<u64>,
+    /// Its fate, or the last of a band.
+    last: Fate,
 }
 
 impl Shade {
@@ -54,8 +57,8 @@ impl Shade {
 pub(super) struct Shades(pub(super) Vec<Shade>);
 
 impl Shades {
-    /// For the value of each start.
-    pub(super) fn new(starts: impl Iterator<Item = Value> + Clone) -> Self {
+    /// For the fate of each start. If Alice `can_be_stuck`, that may be how Bob ends the game.
+    pub(super) fn new(starts: impl Iterator<Item = Fate> + Clone, can_be_stuck: bool) -> Self {
         let mut lengths: Vec<_> = starts.clone().filter_map(lasts).collect();
         lengths.sort_unstable();
         let (least, most) =
@@ -74,30 +77,21 @@ impl Shades {
                 symbol: char::from(b'1' + index as u8),
                 fill: Fill::Plain(RAMP[index * (RAMP.len() - 1) / (bands.len() - 1).max(1)]),
                 meaning: format!("Bob lasts {from}{plies} ({starts})"),
-                outcome: Outcome::Alice,
-                most: Some(most),
+                last: Fate::Lasts(most),
             }
         };
-        let others = OTHERS.iter().filter_map(|&(outcome, symbol, fill, meaning)| {
-            let count = starts
-                .clone()
-                .filter(|&value| value.outcome == outcome && lasts(value).is_none())
-                .count();
-            let meaning = format!("{meaning} ({})", counted(count as u64, "start", "starts"));
-            (count > 0).then_some(Shade { symbol, fill, meaning, outcome, most: None })
+        let others = OTHERS.iter().filter_map(|&(last, symbol, fill, meaning)| {
+            let count = starts.clone().filter(|&fate| fate == last).count();
+            let or = if last == Fate::Exits && can_be_stuck { " or leaves her stuck" } else { "" };
+            let meaning = format!("{meaning}{or} ({})", counted(count as u64, "start", "starts"));
+            (count > 0).then_some(Shade { symbol, fill, meaning, last })
         });
         Self(bands.iter().enumerate().map(band).chain(others).collect())
     }
 
     /// The shade of one of the starts that it was made for.
-    pub(super) fn of(&self, value: Value) -> &Shade {
-        let plies = lasts(value);
-        let fits = |shade: &&Shade| {
-            shade.outcome == value.outcome
-                && shade.most.is_some() == plies.is_some()
-                && shade.most >= plies
-        };
-        self.0.iter().find(fits).expect("each start has its shade")
+    pub(super) fn of(&self, fate: Fate) -> &Shade {
+        self.0.iter().find(|shade| shade.last >= fate).expect("each start has its shade")
     }
 }
 
@@ -108,13 +102,11 @@ mod tests {
     #[test]
     fn any_lengths_get_at_most_nine_bands_in_order() {
         for (count, step) in (1..60).flat_map(|count| [(count, 1), (count, 2), (count, 1000)]) {
-            let lengths = (0..count)
-                .map(|index| Value { outcome: Outcome::Alice, plies: Some(3 + index * step) });
-            let safe = Value { outcome: Outcome::Bob, plies: Some(4) };
-            let shades = Shades::new(lengths.clone().chain([safe]));
-            let symbols: Vec<_> = lengths.map(|value| shades.of(value).symbol).collect();
+            let lengths = (0..count).map(|index| Fate::Lasts(3 + index * step));
+            let shades = Shades::new(lengths.clone().chain([Fate::Safe, Fate::Exits]), false);
+            let symbols: Vec<_> = lengths.map(|fate| shades.of(fate).symbol).collect();
             assert!(symbols[0] == '1' && symbols.is_sorted() && symbols[symbols.len() - 1] <= '9');
-            assert_eq!(shades.of(safe).symbol, '.');
+            assert_eq!([Fate::Safe, Fate::Exits].map(|fate| shades.of(fate).symbol), ['.', '+']);
         }
     }
 }

@@ -41,6 +41,7 @@ pub(super) fn write(story: &Story, out: &mut dyn Write) -> io::Result<()> {
         text::ending(story),
         "Bob's moves are blue and Alice's are red.".to_owned(),
     ];
+    caption.extend(text::caveat(story));
     if !is_whole {
         caption.push(format!(
             "Only the part around the play is drawn: {} of {} vertices.",

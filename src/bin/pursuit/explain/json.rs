@@ -26,11 +26,21 @@ struct Report<'a> {
     /// Only in a game with an exit.
     #[serde(skip_serializing_if = "Option::is_none")]
     escape_plies: Option<Option<u64>>,
+    /// Only if the moves are not proved the best.
+    #[serde(flatten)]
+    unproved: Option<Unproved>,
     ending: &'static str,
     repeats_after: Option<u64>,
     omitted_moves: u64,
     #[serde(serialize_with = "moves")]
     moves: &'a Story,
+}
+
+#[derive(Serialize)]
+struct Unproved {
+    best: bool,
+    least_plies: Option<u64>,
+    most_plies: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -45,7 +55,8 @@ pub(super) fn write(story: &Story, out: &mut dyn Write) -> Result<()> {
     let ending = story.play.ending;
     let team = &story.start.alice;
     let has_exit = !story.scenario.game.rules().exits().is_empty();
-    let has_escaped = matches!(ending, Ending::Exit | Ending::AliceStuck);
+    let has_escaped = story.play.is_best && matches!(ending, Ending::Exit | Ending::AliceStuck);
+    let [least_plies, most_plies] = story.play.bounds.map_or([None; 2], |own| own.map(Some));
     let report = Report {
         case: story.number,
         bob: story.names().name(story.start.bob),
@@ -56,6 +67,11 @@ pub(super) fn write(story: &Story, out: &mut dyn Write) -> Result<()> {
         outcome: story.has_other_rules.then(|| outcome_key(story.play.outcome)),
         plies: story.play.plies(),
         escape_plies: has_exit.then_some(has_escaped.then_some(story.play.length)),
+        unproved: (!story.play.is_best).then_some(Unproved {
+            best: false,
+            least_plies,
+            most_plies,
+        }),
         ending: ending.name(),
         repeats_after: if let Ending::Repeats { after } = ending { Some(after) } else { None },
         omitted_moves: story.omitted(),

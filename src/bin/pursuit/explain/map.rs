@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 
 use pursuit::format::Grid;
-use pursuit::{Player, Vertex};
+use pursuit::{Ending, Player, Vertex};
 
 use super::story::Story;
 use super::text;
@@ -29,7 +29,8 @@ fn trails(story: &Story) -> [Vec<[Vertex; 2]>; 2] {
 fn marks(story: &Story) -> Vec<Mark> {
     let starts =
         [Player::Bob, Player::Alice].map(|player| Mark::start(player, story.start.tokens(player)));
-    let end = story.play.plies().map(|_| Mark::loss(story.play.last.bob));
+    let has_lost = matches!(story.play.ending, Ending::Caught | Ending::BobStuck);
+    let end = has_lost.then(|| Mark::loss(story.play.last.bob));
     Mark::of_rules(story.scenario.game.rules()).chain(starts).chain(end).collect()
 }
 

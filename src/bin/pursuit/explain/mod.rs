@@ -9,7 +9,8 @@ mod text;
 use std::io::Write;
 use std::path::PathBuf;
 
-use pursuit::{Game, Options, Player, Position, Vertex};
+use pursuit::format::Scenario;
+use pursuit::{Game, Options, Play, Player, Position, Vertex};
 use story::Story;
 
 use crate::batch::{self, Command};
@@ -30,14 +31,15 @@ Examples:
   pursuit explain roads.csv --undirected --deepest
   pursuit explain maze.txt --draw";
 
-const LENGTHS: &str = "exact lengths take up to 4 bytes for each pair of reachable vertices, \
-    and pursuit solve names this winner without them";
-
 #[derive(clap::Args, Debug)]
 pub struct Args {
     /// Show every move, even of a very long play
     #[arg(long)]
     all: bool,
+
+    /// Insist on the best moves and the exact length, whatever the table for those takes
+    #[arg(long)]
+    exact: bool,
 
     /// Show the longest game that Alice wins on this graph, whatever start the file gives
     #[arg(long, conflicts_with_all = ["bob", "alice"])]
@@ -112,17 +114,7 @@ impl Command for Args {
             console::note(text);
             return Ok(());
         };
-        let known = known_verdict(&scenario, &start).filter(|found| found.winner == Player::Alice);
-        let known = known.map(|found| format!("Alice wins (method {})", found.method));
-        known.iter().for_each(|known| console::set_task(format_args!("{known}; finding how soon")));
-        let play = scenario.game.line(&start).map_err(|error| match &known {
-            Some(known) => Failure::from(error)
-                .at(format_args!("{known}, but the exact length of the game is out of reach"))
-                .advise(|| Some(LENGTHS)),
-            None => Failure::from(error).advise(|| {
-                scenario.game.is_contest().then_some("pursuit solve needs less to name the winner")
-            }),
-        })?;
+        let play = play(&scenario, &start, self.exact || self.deepest)?;
         let story = Story {
             number,
             scenario,
@@ -146,7 +138,28 @@ impl Command for Args {
     }
 }
 
+fn play(scenario: &Scenario, start: &Position<Vec<Vertex>>, is_exact: bool) -> Result<Play> {
+    let known = known_verdict(scenario, start).filter(|found| found.winner == Player::Alice);
+    let known = known.map(|found| format!("Alice wins (method {})", found.method));
+    known.iter().for_each(|known| console::set_task(format_args!("{known}; finding how soon")));
+    let game = &scenario.game;
+    let play = if is_exact { game.line(start) } else { game.winning_line(start) };
+    play.map_err(|error| {
+        let advice = match is_exact {
+            true => "without --exact, explain gives moves that win wherever an argument decides",
+            false => "pursuit solve needs less to name the winner",
+        };
+        let failure = Failure::of_table(error, scenario.names.len()).advise(|| Some(advice));
+        match known {
+            Some(known) => failure
+                .at(format_args!("{known}, but the exact length of the game is out of reach")),
+            None => failure,
+        }
+    })
+}
+
 fn deepest_start(game: &Game) -> Result<Option<Position<Vec<Vertex>>>> {
-    let found = game.deepest_start().map_err(|error| Failure::from(error).at("--deepest"))?;
+    let failure = |error| Failure::of_table(error, game.graph().vertex_count()).at("--deepest");
+    let found = game.deepest_start().map_err(failure)?;
     Ok(found.map(|start| game.rules().start(start.bob, [start.alice])))
 }

@@ -3,15 +3,16 @@
 use std::io::{self, Write};
 
 use indicatif::HumanCount;
-use pursuit::{Ending, Move, Outcome};
+use pursuit::{Ending, Move, Outcome, Play};
 
 use super::story::{HEAD, Story};
-use crate::console::{counted, printable};
+use crate::console::{printable, won_in};
 use crate::start::listed;
 
 pub(super) fn write(story: &Story, out: &mut dyn Write) -> io::Result<()> {
     let name = |vertex| printable(&story.names().name(vertex));
     writeln!(out, "{}", headline(story))?;
+    caveat(story).iter().try_for_each(|text| writeln!(out, "{text}"))?;
     let team = listed(story.names(), &story.start.alice);
     writeln!(out, "Bob starts on {} and Alice on {team}.", name(story.start.bob))?;
     let (width, mut moves) =
@@ -31,10 +32,19 @@ pub(super) fn write(story: &Story, out: &mut dyn Write) -> io::Result<()> {
 }
 
 pub(super) fn headline(story: &Story) -> String {
-    let plies =
-        story.play.plies().or((story.play.ending == Ending::Exit).then_some(story.play.length));
-    let within = plies.map(|plies| format!(" in {}", counted(plies, "ply", "plies")));
-    format!("Case #{}: {}{}.", story.number, story.play.outcome, within.unwrap_or_default())
+    let Play { outcome, ending, length, is_best, bounds, .. } = story.play;
+    let plies = story.play.plies().or((is_best && ending == Ending::Exit).then_some(length));
+    format!("Case #{}: {}.", story.number, won_in(outcome, plies, bounds))
+}
+
+/// What to know of moves that are not proved the best.
+pub(super) fn caveat(story: &Story) -> Option<String> {
+    let doubt = match (story.play.bounds, story.play.outcome) {
+        (None, _) => "Bob's moves keep him safe, but he may be able to force an end",
+        (_, Outcome::Alice) => "Alice's moves win, but are not proved the fastest",
+        _ => "Bob's moves win, but are not proved the fastest",
+    };
+    (!story.play.is_best).then(|| format!("{doubt}; --exact takes the table of all positions."))
 }
 
 pub(super) fn ending(story: &Story) -> String {
@@ -59,6 +69,12 @@ pub(super) fn ending(story: &Story) -> String {
         Ending::Repeats { after } => {
             format!(
                 "The position is the one after move {after}, so the play repeats and {for_ever}."
+            )
+        }
+        _ if story.play.bounds.is_some() => {
+            format!(
+                "Alice has not caught him within {} moves, and there this play is cut off.",
+                HumanCount(story.play.length)
             )
         }
         _ => {

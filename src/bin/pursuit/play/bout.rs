@@ -1,12 +1,12 @@
-//! One game between a person and the table, and what is said about it.
+//! One game between a person and the program, and what is said about it.
 
 use std::io::Write;
 
 use pursuit::format::Names;
-use pursuit::{Ending, Game, Outcome, Player, Position, Vertex};
+use pursuit::{Ending, Game, Guide, Outcome, Player, Position, Vertex};
 
 use super::command;
-use crate::console::{counted, printable};
+use crate::console::{printable, won_in};
 use crate::picture::terminal::Painter;
 use crate::picture::{Mark, WHITE};
 use crate::shared::Result;
@@ -21,7 +21,7 @@ pub(super) struct Bout<'a> {
     pub(super) game: &'a Game,
     pub(super) side: Player,
     /// Every position so far, the start included.
-    pub(super) history: Vec<Position<Vec<Vertex>>>,
+    pub(super) history: Vec<Guide>,
     /// Where the person's first tokens go in this turn. Several are moved one after another.
     pub(super) begun: Vec<Vertex>,
     /// Whether values are told without being asked for.
@@ -30,8 +30,12 @@ pub(super) struct Bout<'a> {
 }
 
 impl Bout<'_> {
-    pub(super) fn position(&self) -> &Position<Vec<Vertex>> {
+    fn guide(&self) -> &Guide {
         &self.history[self.history.len() - 1]
+    }
+
+    pub(super) fn position(&self) -> &Position<Vec<Vertex>> {
+        &self.guide().position
     }
 
     /// The person's token that is next to move.
@@ -47,42 +51,32 @@ impl Bout<'_> {
         (self.name(self.position().bob), listed(self.names, &self.position().alice))
     }
 
-    fn value(&self, position: &Position<Vec<Vertex>>) -> Result<String> {
-        let value = self.game.value(position)?;
-        Ok(match value.plies {
-            Some(0) if value.outcome == Outcome::Alice => "Alice has won".to_owned(),
-            Some(0) => "Bob has won".to_owned(),
-            Some(plies) => format!("{} in {}", value.outcome, counted(plies, "ply", "plies")),
-            None => value.outcome.to_string(),
-        })
-    }
-
     /// The value of the position in brackets, if values are told.
-    fn aside(&self) -> Result<String> {
-        Ok(if self.is_open {
-            format!("  ({})", self.value(self.position())?)
-        } else {
-            String::new()
-        })
+    fn aside(&self) -> String {
+        if self.is_open { format!("  ({})", value(self.guide())) } else { String::new() }
     }
 
     pub(super) fn begin(&mut self, out: &mut dyn Write) -> Result<()> {
         let (side, (bob, team)) = (self.side, self.places());
-        writeln!(out, "You are {side}. Bob starts on {bob} and Alice on {team}.{}", self.aside()?)?;
+        writeln!(out, "You are {side}. Bob starts on {bob} and Alice on {team}.{}", self.aside())?;
+        if !self.guide().is_best {
+            writeln!(
+                out,
+                "The winner's moves here win, but are not proved the fastest; --exact takes the table of all positions."
+            )?;
+        }
         self.reply(out)
     }
 
     /// Moves the person's next token, or without `to` all that are left as is best. Once all have
-    /// moved, the table replies.
+    /// moved, the program replies.
     pub(super) fn make(&mut self, to: Option<Vertex>, out: &mut dyn Write) -> Result<Refusal> {
         let (side, from) = (self.side, self.own_vertex());
         match to {
             _ if self.game.ending(self.position())?.is_some() => {
                 return Ok(Some("the game is over".to_owned()));
             }
-            None => {
-                self.begun = self.game.best_move(self.position(), &self.begun)?.unwrap_or_default()
-            }
+            None => self.begun = self.guide().next_move(&self.begun).unwrap_or_default(),
             Some(to) if self.game.moves(side, from).contains(&to) => self.begun.push(to),
             Some(to) if to == from => {
                 return Ok(Some(format!("{side} may not stay on {}", self.name(from))));
@@ -105,7 +99,7 @@ impl Bout<'_> {
 
     fn reply(&mut self, out: &mut dyn Write) -> Result<()> {
         if self.position().turn != self.side
-            && let Some(ends) = self.game.best_move(self.position(), &[])?
+            && let Some(ends) = self.guide().next_move(&[])
         {
             self.advance(&ends, out)?;
         }
@@ -114,23 +108,23 @@ impl Bout<'_> {
 
     fn advance(&mut self, ends: &[Vertex], out: &mut dyn Write) -> Result<()> {
         let (ply, before) = (self.history.len(), self.position().clone());
-        self.history.push(before.after(ends));
+        self.history.push(self.guide().after(ends)?);
         let step = |(&from, &to): (&Vertex, &Vertex)| match from == to {
             true => format!("stays on {}", self.name(to)),
             false => format!("{} -> {}", self.name(from), self.name(to)),
         };
         let steps: Vec<_> = before.tokens(before.turn).iter().zip(ends).map(step).collect();
-        Ok(writeln!(out, "{ply:>3}. {:<5}  {}{}", before.turn, steps.join(", "), self.aside()?)?)
+        Ok(writeln!(out, "{ply:>3}. {:<5}  {}{}", before.turn, steps.join(", "), self.aside())?)
     }
 
     pub(super) fn undo(&mut self, out: &mut dyn Write) -> Result<Refusal> {
         let earlier = &self.history[..self.history.len() - usize::from(self.begun.is_empty())];
-        let Some(place) = earlier.iter().rposition(|position| position.turn == self.side) else {
+        let Some(place) = earlier.iter().rposition(|guide| guide.position.turn == self.side) else {
             return Ok(Some("you have made no move to take back".to_owned()));
         };
         self.history.truncate(place + 1);
         self.begun.clear();
-        writeln!(out, "Back to before move {}.{}", place + 1, self.aside()?)?;
+        writeln!(out, "Back to before move {}.{}", place + 1, self.aside())?;
         Ok(None)
     }
 
@@ -146,7 +140,7 @@ impl Bout<'_> {
             let glyph = |vertex| Mark::on(vertex, &marks).map_or(('.', WHITE), Mark::glyph);
             self.painter.write_around(grid, self.own_vertex(), glyph, out)?;
         }
-        if self.history[..self.history.len() - 1].contains(position) {
+        if self.history[..self.history.len() - 1].iter().any(|guide| guide.position == *position) {
             writeln!(out, "This position has come before.")?;
         }
         self.list_moves(self.is_open, out)
@@ -179,10 +173,18 @@ impl Bout<'_> {
         let width = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0);
         for (label, &to) in labels.iter().zip(moves) {
             // The tokens after this one are taken to move as is best.
-            let ends = self.game.best_move(position, &[&self.begun[..], &[to]].concat())?;
-            let value = self.value(&position.after(&ends.expect("the game goes on")))?;
+            let ends = self.guide().next_move(&[&self.begun[..], &[to]].concat());
+            let value = value(&self.guide().after(&ends.expect("the game goes on"))?);
             writeln!(out, "  {label:<width$}  then {value}")?;
         }
         Ok(())
+    }
+}
+
+fn value(guide: &Guide) -> String {
+    match (guide.value.outcome, guide.value.plies) {
+        (Outcome::Alice, Some(0)) => "Alice has won".to_owned(),
+        (_, Some(0)) => "Bob has won".to_owned(),
+        (outcome, plies) => won_in(outcome, plies, guide.bounds),
     }
 }

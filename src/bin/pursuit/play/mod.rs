@@ -1,4 +1,4 @@
-//! `pursuit play`: a person against the strategy table.
+//! `pursuit play`: a person against best play.
 
 mod bout;
 mod command;
@@ -34,6 +34,10 @@ pub struct Args {
     #[arg(long = "as", value_name = "PLAYER", default_value = "bob", value_parser = one_of(PLAYERS, console::player_key))]
     side: Player,
 
+    /// Insist on the best moves and exact lengths, whatever the table for those takes
+    #[arg(long)]
+    exact: bool,
+
     #[command(flatten)]
     colour: ColourArgs,
 
@@ -60,14 +64,14 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let case = input.only_case("play")?;
     let setup = args.start.setup(&args.rules, &case)?;
     let (start, scenario) = (setup.require_start()?, input.game(case, &setup.rules)?);
-    table::strategy(&scenario.game)?;
+    let guide = table::guide(&scenario.game, &start, args.exact)?;
     console::end_task();
     let is_typed = io::stdin().is_terminal();
     let mut bout = Bout {
         names: &scenario.names,
         game: &scenario.game,
         side: args.side,
-        history: vec![start],
+        history: vec![guide],
         begun: Vec::new(),
         is_open: !is_typed,
         painter: args.colour.painter(),

@@ -6,9 +6,10 @@ use std::io::Write;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use pursuit::{Control, Player, Position, Strategy, Vertex};
+use pursuit::format::Scenario;
+use pursuit::{Control, Game, Guide, Player, Position, Strategy, Vertex};
 use rayon::prelude::*;
-use rows::{Layout, Style};
+use rows::{Layout, Row, Style};
 
 use crate::console;
 use crate::input::{self, GraphArgs, Input};
@@ -23,7 +24,7 @@ Examples:
 
 The columns are bob,alice,turn,winner,plies,move. plies counts the single moves until Bob is caught
 or stuck, and is empty if he never is. move is empty when the player to move is stuck. --bob or
---alice keeps only the rows with that player there.";
+--alice keeps only the rows with that player there. With both, a large graph needs no table.";
 
 /// About the text of one task: enough to outweigh handing it to a thread, little enough for a cache.
 const PIECE_BYTES: usize = 1 << 17;
@@ -40,6 +41,10 @@ pub struct Args {
     /// Write each name as ="name", so that a spreadsheet does not take 3:4 for a time or 007 for 7
     #[arg(long, conflicts_with = "json")]
     spreadsheet: bool,
+
+    /// With both --bob and --alice: insist on the best move and the exact length, whatever the table for those takes
+    #[arg(long)]
+    exact: bool,
 
     /// Write to FILE, which appears whole or not at all [default: standard output]
     #[arg(short, long, value_name = "FILE")]
@@ -66,26 +71,57 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     let (setup, all) = (args.start.setup(&args.rules, &case)?, 0..case.names().len() as u32);
     setup.refuse_if(setup.starts.team.len() > 1, "table")?;
     let kept = [setup.given.bob, setup.given.team.first().copied()];
-    let kept = kept.map(|vertex| vertex.map_or(all.clone(), |Vertex(vertex)| vertex..vertex + 1));
-    let scenario = input.game(case, &setup.rules)?;
-    let strategy = strategy(&scenario.game)?;
+    let Scenario { game, names, .. } = &input.game(case, &setup.rules)?;
     let style = match (args.json, args.spreadsheet) {
         (true, _) => Style::Json,
         (_, true) => Style::Spreadsheet,
         _ => Style::Csv,
     };
-    let layout = Layout::new(style, &scenario.names, !scenario.game.rules().exits().is_empty());
-    let write = |out: &mut dyn Write| write_rows(&strategy, &layout, kept, out);
-    match path {
+    let has_exit = !game.rules().exits().is_empty();
+    let mut deliver = |write: &dyn Fn(&mut dyn Write) -> Result<()>| match path {
         Some(path) => write_whole(path, write),
         None => write(out),
+    };
+    if let [Some(bob), Some(alice)] = kept {
+        let turns = [Player::Bob, Player::Alice].into_iter().filter(|_| bob != alice);
+        let guides = turns.map(|turn| guide(game, &Position { bob, alice, turn }, args.exact));
+        let guides = guides.collect::<Result<Vec<_>>>()?;
+        let has_bounds = guides.iter().any(|guide| !guide.is_best);
+        if has_bounds {
+            console::note(
+                "where best is false, the winner's move wins but is not proved the fastest; --exact takes the table of all positions",
+            );
+        }
+        let layout = Layout::for_few(style, names, has_exit, has_bounds);
+        let mut text = layout.head().into_bytes();
+        guides.iter().for_each(|guide| layout.push_row(&guide.into(), &mut text));
+        return deliver(&|out| Ok(out.write_all(&text)?));
     }
+    let kept = kept.map(|vertex| vertex.map_or(all.clone(), |Vertex(vertex)| vertex..vertex + 1));
+    let advice =
+        "one position, given by --bob and --alice, needs far less, and solve lists who wins";
+    let (strategy, layout) = (strategy(game, advice)?, Layout::new(style, names, has_exit));
+    deliver(&|out| write_rows(&strategy, &layout, kept.clone(), out))
 }
 
-pub fn strategy(game: &pursuit::Game) -> Result<Strategy> {
+/// The moves from `position` on. If they have to be exact, they come from the strategy.
+pub fn guide(
+    game: &Game,
+    position: &Position<impl AsRef<[Vertex]>>,
+    is_exact: bool,
+) -> Result<Guide> {
+    if is_exact {
+        strategy(game, "without --exact, moves that win need far less")?;
+    }
+    game.guide(position).map_err(|error| {
+        let failure = Failure::of_table(error, game.graph().vertex_count());
+        failure.advise(|| Some("pursuit solve needs less to name the winner"))
+    })
+}
+
+fn strategy(game: &Game, advice: &str) -> Result<Strategy> {
     game.strategy().map_err(|error| {
-        let advice =
-            "a strategy takes 2 to 4 bytes for each pair of vertices; solve and explain need less";
+        let advice = format!("a strategy takes 2 to 4 bytes for each pair of vertices; {advice}");
         Failure::from(error).advise(|| Some(advice))
     })
 }
@@ -107,7 +143,7 @@ fn write_rows(
             );
             for turn in [Player::Bob, Player::Alice].into_iter().filter(|_| bob != alice) {
                 let position = Position::new(bob, alice, turn);
-                layout.push_row(position, strategy.probe(position)?, &mut text);
+                layout.push_row(&Row::new(position, strategy.probe(position)?), &mut text);
             }
         }
         Ok::<_, pursuit::Error>(text)

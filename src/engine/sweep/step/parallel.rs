@@ -45,7 +45,7 @@ impl Scheduler {
         next: &mut Frontier,
     ) -> Result<bool> {
         let is_marking = !frontier.diagonal.any()
-            && board.tuning.should_mark(frontier.load(board).edges, &board.graph);
+            && board.tuning.should_mark(frontier.load(board).edges, &board.sides.alice);
         let panels = if is_marking {
             self.mark(board, frontier)
         } else {
@@ -98,7 +98,7 @@ impl Scheduler {
         let (bands, mut panels) = (board.layout.bands, Vec::new());
         for &filled in frontier.filled() {
             frontier.alices(filled, board).for_each(|to| {
-                for &from in board.graph.backward.of(to) {
+                for &from in board.sides.alice.backward.of(to) {
                     let word = &mut self.marks[bands.of(from)];
                     if std::mem::replace(word, *word | 1 << bands.offset(from)) == 0 {
                         panels.push(board.panels.of(from));
@@ -117,6 +117,6 @@ impl Scheduler {
 fn all_reach(goal: u32, board: &Board) -> Result<bool> {
     let mut search = Search::new(board.vertices(), &board.budget)?;
     search.add(goal)?;
-    search.exhaust(&board.graph.backward)?;
+    search.exhaust(&board.sides.alice.backward)?;
     Ok(search.visited().len() == board.vertices())
 }

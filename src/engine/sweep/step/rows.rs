@@ -147,7 +147,7 @@ impl Rows {
         out: &mut [u64; GROUP],
         row_of: impl Fn(u32) -> usize,
     ) -> u64 {
-        let forward = &board.graph.forward;
+        let forward = &board.sides.bob.forward;
         let (offsets, targets) = (&forward.offsets[group * GROUP..], &*forward.targets);
         let (lost, mut union) = (words(&self.lost), 0);
         let new = &words(&self.new)[..lost.len()];

@@ -58,7 +58,7 @@ pub(super) fn settle(
     let threatened = board.threatened.of(state.bob);
     for &bob in threatened {
         // The diagonal was lost from the start.
-        if bob != alice && all_lost(board.graph.forward.of(bob), alice, is_lost) {
+        if bob != alice && all_lost(board.sides.bob.forward.of(bob), alice, is_lost) {
             trapped(State { alice, bob })?;
         }
     }

@@ -44,7 +44,7 @@ impl StripStep {
                 && columns.is_power_of_two()
             {
                 let to = partition.first(band as usize) + columns.trailing_zeros();
-                for &alice in board.graph.backward.of(to) {
+                for &alice in board.sides.alice.backward.of(to) {
                     let steps = settle(
                         board,
                         &mut bands[partition.of(alice)],
@@ -73,7 +73,7 @@ impl StripStep {
         next: &mut Frontier,
     ) -> Result<()> {
         let (partition, bob) = (board.layout.bands, row[0].bob);
-        let (arrived, backward) = (&mut *self.arrived, &board.graph.backward);
+        let (arrived, backward) = (&mut *self.arrived, &board.sides.alice.backward);
         self.new.clear();
         let mut add = |strip: Strip| {
             let before = arrived[strip.band as usize];
@@ -105,7 +105,7 @@ impl StripStep {
         for &from in threatened {
             self.meter.add(states, board.job)?;
             let (moves, caught) = (
-                board.graph.forward.of(from),
+                board.sides.bob.forward.of(from),
                 Strip::of(State { alice: from, bob: from }, partition),
             );
             for &Strip { band, mut columns, .. } in self.new.iter() {

@@ -83,7 +83,7 @@ impl Worker {
             None => low_bits(bands.members(bands.of(first)).len()),
         };
         for alice in ones(columns).map(|column| first + column as u32) {
-            self.edges.extend_filtered(board.graph.forward.of(alice), |to| {
+            self.edges.extend_filtered(board.sides.alice.forward.of(alice), |to| {
                 let (index, column) = (indexes[bands.of(to)], bands.offset(to));
                 let edge = Edge { alice, panel: panels.of(to) as u32, place: index.place(column) };
                 (edge, index.columns >> column & 1 != 0)
@@ -101,7 +101,7 @@ impl Worker {
         let diagonal = task.frontier.diagonal;
         if diagonal.any() {
             for alice in board.layout.bands.members(board.layout.bands.of(first)) {
-                let (meets, moves) = ([alice], board.graph.forward.of(alice));
+                let (meets, moves) = ([alice], board.captures.of(alice));
                 for (is_wanted, bobs) in
                     [(diagonal.alices_turn, &meets[..]), (diagonal.bobs_turn, moves)]
                 {

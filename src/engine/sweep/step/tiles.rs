@@ -85,7 +85,7 @@ impl Kernel for TileStep<'_> {
                 && let Some(rows) = rows[..per_block].get_mut(group as usize - block * per_block)
             {
                 let all_edges =
-                    self.board.graph.forward.of_range(group as usize * GROUP, GROUP).len();
+                    self.board.sides.bob.forward.of_range(group as usize * GROUP, GROUP).len();
                 edges += all_edges * self.scratch.candidates[group as usize].count_ones() as usize
                     / GROUP;
                 union |= self.trap_group(group as usize, columns, is_marked, rows)?;
@@ -154,7 +154,7 @@ impl TileStep<'_> {
             let edges = board.threatened.of_range(group as usize * GROUP, GROUP).len();
             cost += (edges * rows.count_ones() as usize / GROUP) as u64;
         }
-        if !board.tuning.should_mark(cost, &board.graph) {
+        if !board.tuning.should_mark(cost, &board.sides.bob) {
             let live = board.live_blocks(self.band) * board.layout.blocks.size() / GROUP;
             (0..)
                 .zip(board.groups.movers().iter().take(live))
@@ -205,7 +205,7 @@ impl TileStep<'_> {
                 rows.request(blocks.of(group * GROUP as u32))?;
             }
             for row in ones(if words.is_empty() { bobs } else { 0 }) {
-                for &to in board.graph.forward.of(group * GROUP as u32 + row as u32) {
+                for &to in board.sides.bob.forward.of(group * GROUP as u32 + row as u32) {
                     rows.request(blocks.of(to))?;
                 }
             }

@@ -57,7 +57,7 @@ impl Frontier {
         load += self.strips_load;
         if self.diagonal.bobs_turn {
             load.states += u64::from(board.layout.outlast.endless_count());
-            load.arrivals += board.graph.edge_count() as u64;
+            load.arrivals += board.sides.alice.edge_count() as u64;
         }
         load
     }
@@ -126,7 +126,7 @@ impl Frontier {
     fn segments_to_strips(&mut self, board: &Board) -> Result<()> {
         let mut states = board.budget.list();
         self.for_each_word_of_segments(board, |alice, word, bits| {
-            let bits = if board.graph.backward.degree(alice) == 0 { 0 } else { bits };
+            let bits = if board.sides.alice.backward.degree(alice) == 0 { 0 } else { bits };
             ones(bits).try_for_each(|bit| states.push(State { alice, bob: 64 * word + bit as u32 }))
         })?;
         self.drop_segments(board);

@@ -25,7 +25,7 @@ impl Load {
     #[inline(always)]
     pub(super) fn add_states(&mut self, count: u64, alice: u32, board: &Board) {
         self.states += count;
-        self.arrivals += count * board.graph.backward.degree(alice) as u64;
+        self.arrivals += count * board.sides.alice.backward.degree(alice) as u64;
     }
 
     /// It counts the arrivals as if the states of the strip were adjacent columns.
@@ -34,7 +34,8 @@ impl Load {
         let first = board.layout.bands.first(strip.band as usize) + strip.columns.trailing_zeros();
         let count = strip.columns.count_ones();
         self.states += u64::from(count);
-        self.arrivals += board.graph.backward.of_range(first as usize, count as usize).len() as u64;
+        self.arrivals +=
+            board.sides.alice.backward.of_range(first as usize, count as usize).len() as u64;
     }
 }
 
@@ -255,7 +256,7 @@ impl Collector {
                 segment.starts.push(next)?;
                 next = [next[0] + states, next[1] + entries];
                 self.load.add_states(states.into(), first + column, board);
-                self.load.edges += board.graph.backward.degree(first + column) as u64;
+                self.load.edges += board.sides.alice.backward.degree(first + column) as u64;
             }
         }
         segment.starts.push(next)?;
