@@ -95,14 +95,9 @@ fn equal_games_get_equal_answers_by_the_same_method() {
         assert_eq!(answers(&looped, &rules), answers(&looped, &Rules::new()));
     }
     let source = Graph::from_edges(3, [(0, 1), (1, 2), (2, 1)]).unwrap();
-    let methods = [0, 1].map(|hole| {
-        Game::new(&source, &Rules::new().hole(hole), &Options::new())
-            .unwrap()
-            .counts()
-            .unwrap()
-            .method
-    });
-    assert_eq!(methods, [Method::Sweep, Method::Team]);
+    let is_contest =
+        |hole| Game::new(&source, &Rules::new().hole(hole), &Options::new()).unwrap().is_contest();
+    assert_eq!([0, 1].map(is_contest), [true, false]);
 }
 
 #[test]

@@ -8,6 +8,7 @@ from ._answers import Counts, Move, Outcome, Play, Player, Sample, Slice, Value
 from ._cops import Bounds, CopAnswer, Turn, cop_number, cops
 from ._game import Game
 from ._graph import Graph, generate, read
+from ._guide import Guide
 
 __all__ = [
     "Bounds",
@@ -15,6 +16,7 @@ __all__ = [
     "Counts",
     "Game",
     "Graph",
+    "Guide",
     "Move",
     "Outcome",
     "Play",

@@ -11,7 +11,7 @@ mod _native {
     #[pymodule_export]
     use crate::cops::cops;
     #[pymodule_export]
-    use crate::game::{Game, Play};
+    use crate::game::{Game, Guide, Play};
     #[pymodule_export]
     use crate::graph::{Graph, build, generate, read};
 }

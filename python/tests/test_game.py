@@ -116,3 +116,26 @@ def test_a_long_line_comes_in_pieces():
     play = pursuit.Game(clock).line(*clock.start)
     assert play.plies > 4096
     assert [move.ply for move in play.moves()] == [*range(1, play.plies + 1)]
+
+
+def test_a_guide_catches_a_bob_who_does_not_do_as_advised():
+    graph = pursuit.generate("copwin", 50_000, seed=2)
+    game = pursuit.Game(graph, memory_limit=64e6)
+    edges = nx.DiGraph(graph.edges().tolist())
+    guide, play = game.guide(49_000, 48_000), game.winning_line(49_000, 48_000)
+    assert (guide.outcome, guide.plies, guide.is_best) == ("alice", None, False)
+    assert (play.plies, play.bounds, play.ending) == (None, guide.bounds, "caught")
+    assert guide.bounds[0] <= play.length <= guide.bounds[1]
+    for _ in range(guide.bounds[1]):
+        if guide.move is not None:
+            mover = guide.bob if guide.turn == "bob" else guide.alice
+            assert edges.has_edge(mover, guide.move)
+            guide = guide.after(max(edges[mover]) if guide.turn == "bob" else guide.move)
+    assert (guide.bob, guide.plies, guide.move) == (guide.alice, 0, None)
+
+
+def test_the_deepest_start_and_the_plies_to_an_exit():
+    corridor = [("a", "b"), ("b", "c"), ("c", "d")]
+    assert pursuit.Game(corridor).deepest_start() == ("b", "a")
+    assert pursuit.Game(corridor, exits=["d"]).line("c", "a").escape_plies == 1
+    assert pursuit.Game(corridor).line("c", "a").escape_plies is None

@@ -67,6 +67,7 @@ pub struct Strategy {
     store: Arc<Store>,
 }
 
+#[allow(clippy::large_enum_variant, reason = "a strategy has one, behind a pointer")]
 enum Store {
     Contest(Lengths, Chase),
     /// With the moves that Alice needs to each vertex, by that vertex and then hers.

@@ -113,9 +113,6 @@ impl Trial {
         if let difference @ Some(_) = alone.or(in_turn(&oracle, &argued, &tuned)?) {
             return Ok(difference);
         }
-        if let difference @ Some(_) = self.captures(&graph, &argued, &tuned, &mut rng)? {
-            return Ok(difference);
-        }
         let fresh = Game::new(&graph, &Rules::new().first(argued[0].turn), &tuned)?;
         let sliced = slices(&oracle, &fresh, [argued[0].bob].into_iter())?;
         if let difference @ Some(_) = sliced.or(shares(&oracle, &fresh, 1 + rng.below(3))?) {
@@ -129,6 +126,9 @@ impl Trial {
         if graph.vertex_count() > SLOW_CHECKS_UP_TO {
             return Ok(None);
         }
+        if let difference @ Some(_) = self.captures(&game, &argued, &tuned, &mut rng)? {
+            return Ok(difference);
+        }
         if let Some(difference) =
             difference(&oracle, &solve(&graph, &options.clone().engine(Engine::Matrix))?)
         {
@@ -138,24 +138,24 @@ impl Trial {
         Ok(checked.err().map(|fault| fault.to_string()))
     }
 
-    /// Plays some of `starts` from their proofs.
+    /// Plays some of `starts` from their proofs. The `oracle` is given its strategy.
     fn captures(
         &self,
-        graph: &Graph,
+        oracle: &Game,
         starts: &[Position],
         tuned: &Options,
         rng: &mut Rng,
     ) -> Result<Option<String>> {
-        let (oracle, game) =
-            (Game::new(graph, &Rules::new(), tuned)?, Game::new(graph, &Rules::new(), tuned)?);
         oracle.strategy()?;
+        let graph = oracle.graph();
+        let game = Game::new(graph, &Rules::new(), tuned)?;
         let mut arguments = Arguments::new(graph, self.limits, &tuned.job().budget);
         for &start in &starts[..HUNTED] {
-            if let fault @ Some(_) = each_hunt(&oracle, &mut arguments, start, rng, |_, _| ())? {
+            if let fault @ Some(_) = each_hunt(oracle, &mut arguments, start, rng, |_, _| ())? {
                 return Ok(fault);
             }
         }
-        guided_game(&oracle, &game, &starts[0].view().to_owned(), rng)
+        guided_game(oracle, &game, &starts[0].view().to_owned(), rng)
     }
 }
 

@@ -248,7 +248,7 @@ fn a_map_may_have_a_team_and_an_exit() {
             && story["ending"] == "exit",
         "{story}"
     );
-    assert!(pursuit("draw", GHOSTS).ok().contains("3 #..E..#"));
+    assert!(pursuit("draw", GHOSTS).ok().contains("3 #++E++#"));
     assert!(
         pursuit("--alice 1:1 --alice 5:1", GHOSTS)
             .ok()

@@ -118,8 +118,8 @@ fn the_memory_of_one_case_is_free_for_the_next() {
 
 #[test]
 fn a_timeout_ends_each_command_with_exit_3() {
-    let input = generate("path -n 200000 --allow-pass --seed 1").ok();
-    for command in ["solve --engine sweep", "explain", "explain --deepest"] {
+    let input = generate("clock -n 200000 --starts no --seed 1").ok();
+    for command in ["solve --engine sweep", "explain --exact", "explain --deepest"] {
         pursuit(&format!("{command} --timeout 0.2 --memory-limit 1T"), &input)
             .fails(3, "out of time; raise --timeout");
     }

@@ -5,7 +5,9 @@ use crate::{generate, pursuit, shell};
 #[test]
 fn the_memory_limit_covers_every_command() {
     let tree = generate("tree -n 30000 --allow-pass --seed 1").ok();
-    for command in ["solve --engine sweep", "explain", "compare --engines sweep,queue,matrix"] {
+    for command in
+        ["solve --engine sweep", "explain --deepest", "compare --engines sweep,queue,matrix"]
+    {
         pursuit(&format!("{command} --memory-limit 20M"), &tree)
             .fails(3, "over the limit of 20.0 MiB; raise --memory-limit");
     }

@@ -2,6 +2,7 @@
 
 mod bench;
 #[cfg(unix)]
+mod captures;
 mod census;
 mod cops;
 #[cfg(unix)]

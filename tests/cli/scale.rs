@@ -171,13 +171,6 @@ fn what_is_known_is_printed_before_the_counts_fail() {
     assert_eq!(ran.out, "100,000 vertices, 100,001 directed edges\n");
 }
 
-#[test]
-fn explain_names_the_winner_of_a_capture_that_is_too_long() {
-    let slide: String = (0..30_000).map(|v| format!("{v} {}\n", (v + 1).min(29_999))).collect();
-    pursuit("explain --bob 9 --alice 1 --memory-limit 16M --threads 1", slide)
-        .fails(3, "Alice wins (method trail), but the exact length of the game is out of reach");
-}
-
 #[cfg(unix)]
 mod streams {
     use std::io::{BufRead, BufReader, Write};
