@@ -29,7 +29,7 @@ pub(super) const GLANCE_SHARE: u64 = 32;
 pub(super) const RACED_EXITS: usize = 8;
 
 /// Up to this many vertices, exact lengths get all of their steps.
-const EXACT_VERTICES: usize = 1 << 15;
+const EXACT_VERTICES: usize = 1 << 14;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
