@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use rayon::prelude::*;
 
-use super::sweep::{Board, Frontier, Observer};
+use super::sweep::{Board, Focus, Frontier, Observer};
 use super::{Meter, Numbering};
 use crate::bits::ones;
 use crate::error::{Error, Result};
@@ -137,7 +137,7 @@ impl Observer for Recorder {
             return Err(Error::TooLarge { what: "plies in a game", limit });
         }
         self.meter.add(RECORD_STEPS * found.load(board).states, board.job)?;
-        found.for_each_word(board, |alice, block, bobs| {
+        found.for_each_word(board, &Focus::default(), |alice, block, bobs| {
             self.add(alice, Entry { key: key(alice, block), level: level as u32, bobs })
         })?;
         Ok(ControlFlow::Continue(()))

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use crate::bits::ones;
 use crate::engine::Sides;
-use crate::engine::sweep::{self, Board, Frontier, Observer};
+use crate::engine::sweep::{self, Board, Focus, Frontier, Observer};
 use crate::error::Result;
 use crate::memory::List;
 use crate::{Game, Outcome, Player, Position};
@@ -72,7 +72,7 @@ struct LastLevel {
 
 impl Observer for LastLevel {
     fn level(&mut self, level: u64, found: &Frontier, board: &Board) -> Result<ControlFlow<()>> {
-        found.for_each_word(board, |alice, block, bobs| {
+        found.for_each_word(board, &Focus::default(), |alice, block, bobs| {
             if self.level != level {
                 self.level = level;
                 self.words.clear();

@@ -10,7 +10,7 @@ use super::step::{Question, Reply};
 use super::{Game, Shared};
 use crate::argument::{Arguments, CopWin};
 use crate::engine::Sides;
-use crate::engine::sweep::{self, Board, Frontier, Observer};
+use crate::engine::sweep::{self, Board, Focus, Frontier, Observer};
 use crate::error::Result;
 use crate::memory::List;
 use crate::{Subject, Vertex};
@@ -81,7 +81,7 @@ struct FirstComplete {
 
 impl Observer for FirstComplete {
     fn level(&mut self, level: u64, found: &Frontier, board: &Board) -> Result<ControlFlow<()>> {
-        found.for_each_word(board, |cop, _, robbers| {
+        found.for_each_word(board, &Focus::default(), |cop, _, robbers| {
             self.lost[cop as usize] += robbers.count_ones();
             if self.lost[cop as usize] as usize == board.vertices() {
                 let start = board.numbering.outer(cop);

@@ -10,10 +10,10 @@ use super::lengths::Lengths;
 use super::part::{Part, Reachable};
 use super::tuning::SETUPS_A_PART;
 use crate::argument::{Escape, HeightMap};
-use crate::engine::sweep::{self, Board, Frontier, Observer};
+use crate::engine::sweep::{self, Board, Focus, Frontier, Observer};
 use crate::engine::{Job, Recorder, Sides};
 use crate::error::Result;
-use crate::{Graph, Player, Position, Vertex};
+use crate::{Player, Position, Vertex};
 
 /// Moves for both players. Positions are in the numbers of a part, if the moves come from one.
 pub(super) struct Plan {
@@ -55,7 +55,7 @@ impl Plan {
             let start = part.inner(start);
             let last_level = radius.map_or(u64::MAX, |radius| 2 * radius as u64 - 1);
             let recorder = Recorder::new(&job.budget);
-            let mut observer = UntilStart { recorder, her_moves: &sides.alice, start, last_level };
+            let mut observer = UntilStart { recorder, focus: Focus::default(), start, last_level };
             let numbering = sweep::lengths(&sides, job, &mut observer)?;
             let lengths = Lengths::new(&sides, observer.recorder.finish(numbering));
             if radius.is_none()
@@ -140,32 +140,28 @@ impl Plan {
 }
 
 /// Records levels until the start has fallen, or `last_level` is done.
-struct UntilStart<'a> {
+struct UntilStart {
     recorder: Recorder,
-    her_moves: &'a Graph,
+    /// The states that decide the start.
+    focus: Focus,
     start: Position,
     last_level: u64,
 }
 
-impl Observer for UntilStart<'_> {
+impl Observer for UntilStart {
     fn begin(&mut self, board: &Board) -> Result<()> {
+        let Position { bob, alice, turn } = self.start;
+        let columns = Some(board.columns_for(alice, turn)?);
+        self.focus = Focus { row: Some(board.numbering.inner(bob)), columns };
         self.recorder.begin(board)
     }
 
     #[inline]
     fn level(&mut self, level: u64, found: &Frontier, board: &Board) -> Result<ControlFlow<()>> {
         let _ = self.recorder.level(level, found, board)?;
-        let Position { bob, alice, turn } = self.start;
-        let decides = |other: Vertex| match turn {
-            Player::Bob => other == alice,
-            Player::Alice => self.her_moves.forward.has(alice.0, other.0),
-        };
-        let (mut is_done, bob) =
-            (level >= self.last_level || bob == alice, board.numbering.inner(bob));
-        found.for_each_word(board, |other, block, bobs| {
-            is_done |= block == bob / 64
-                && bobs >> (bob % 64) & 1 != 0
-                && decides(board.numbering.outer(other));
+        let mut is_done = level >= self.last_level || self.start.bob == self.start.alice;
+        found.for_each_word(board, &self.focus, |_, _, _| {
+            is_done = true;
             Ok(())
         })?;
         Ok(if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })

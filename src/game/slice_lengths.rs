@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::{Game, Value};
 use crate::bits::ones;
 use crate::engine::Sides;
-use crate::engine::sweep::{self, Board, Frontier, Observer};
+use crate::engine::sweep::{self, Board, Focus, Frontier, Observer};
 use crate::error::Result;
 use crate::memory::List;
 use crate::{Player, Vertex};
@@ -33,8 +33,9 @@ impl Game {
             let values = job.budget.filled(arena.vertices, Value::of_loss(None))?;
             let mut slice = Slice { sides, player, own, turn, values, open: arena.vertices };
             slice.record(own, 0);
-            sweep::lengths(sides, job, &mut slice)?;
-            Ok(slice.values.into_vec())
+            let mut watch = Watch { slice, focus: Focus::default() };
+            sweep::lengths(sides, job, &mut watch)?;
+            Ok(watch.slice.values.into_vec())
         })
     }
 }
@@ -49,6 +50,12 @@ struct Slice<'a> {
     open: usize,
 }
 
+/// Shows a slice the states that decide it.
+struct Watch<'a> {
+    slice: Slice<'a>,
+    focus: Focus,
+}
+
 impl Slice<'_> {
     /// Levels come in ascending order, so the first to reach a start is its length.
     fn record(&mut self, other: Vertex, plies: u64) {
@@ -61,33 +68,33 @@ impl Slice<'_> {
     }
 }
 
-impl Observer for Slice<'_> {
+impl Observer for Watch<'_> {
+    fn begin(&mut self, board: &Board) -> Result<()> {
+        let Slice { player, own, turn, .. } = self.slice;
+        match player {
+            Player::Bob => self.focus.row = Some(board.numbering.inner(own)),
+            Player::Alice => self.focus.columns = Some(board.columns_for(own, turn)?),
+        }
+        Ok(())
+    }
+
     /// The sweep shows states with Bob to move. If Alice begins, her starts are one move before those.
     fn level(&mut self, level: u64, found: &Frontier, board: &Board) -> Result<ControlFlow<()>> {
-        let (graph, own, inner) = (&self.sides.alice, self.own, board.numbering.inner(self.own));
-        let (is_his_turn, outer) =
-            (self.turn == Player::Bob, |vertex| board.numbering.outer(vertex));
-        let plies = level + u64::from(!is_his_turn);
-        found.for_each_word(board, |alice, block, bobs| {
-            let is_hers = || {
-                if is_his_turn { alice == inner } else { graph.forward.has(own.0, outer(alice).0) }
-            };
-            match self.player {
-                Player::Alice if is_hers() => {
-                    ones(bobs).for_each(|bit| self.record(outer(block * 64 + bit as u32), plies))
+        let (slice, outer) = (&mut self.slice, |vertex| board.numbering.outer(vertex));
+        let (hers, plies) = (&slice.sides.alice, level + u64::from(slice.turn == Player::Alice));
+        found.for_each_word(board, &self.focus, |alice, word, bobs| {
+            match (slice.player, slice.turn) {
+                (Player::Alice, _) => {
+                    ones(bobs).for_each(|bit| slice.record(outer(word * 64 + bit as u32), plies))
                 }
-                Player::Bob if block == inner / 64 && bobs >> (inner % 64) & 1 != 0 => {
-                    let starts = if is_his_turn {
-                        &[outer(alice)]
-                    } else {
-                        graph.predecessors(outer(alice))
-                    };
-                    starts.iter().for_each(|&start| self.record(start, plies));
-                }
-                _ => {}
+                (Player::Bob, Player::Bob) => slice.record(outer(alice), plies),
+                (Player::Bob, Player::Alice) => hers
+                    .predecessors(outer(alice))
+                    .iter()
+                    .for_each(|&start| slice.record(start, plies)),
             }
             Ok(())
         })?;
-        Ok(if self.open == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        Ok(if slice.open == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
 }

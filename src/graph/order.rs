@@ -12,9 +12,9 @@ use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use super::Graph;
 use super::build::counts_to_starts;
 use super::components::large_components;
+use super::{Csr, Graph};
 use crate::bits::VertexSet;
 use crate::error::Result;
 use crate::memory::{Budget, List};
@@ -26,7 +26,7 @@ const UNREACHED: u32 = u32::MAX;
 
 /// All vertices, in a good order for blocks of `block` vertices.
 pub(crate) fn local_order(graph: &Graph, block: usize, budget: &Budget) -> Result<List<u32>> {
-    let pieces = Pieces { graph, piece: large_components(graph, MIN_COMPONENT, budget)?, budget };
+    let pieces = Pieces::new(graph, budget)?;
     let by_piece = sort_by_class(0..graph.vertex_count() as u32, &pieces.piece, budget)?;
     let outward = pieces.layers(by_piece.iter().copied())?;
     // Where all vertices are a few steps apart there is no locality to find, but hubs are alike.
@@ -87,20 +87,24 @@ pub(crate) fn sort_by_class(
 
 /// How many different pairs of a block and a depth there are.
 fn spread(order: &[u32], depth: &[u32], block: usize, budget: &Budget) -> Result<usize> {
-    let mut depths = Vec::with_capacity(block);
-    let distinct = |vertices: &[u32]| {
-        depths.clear();
-        depths.extend(vertices.iter().map(|&vertex| depth[vertex as usize]));
-        depths.sort_unstable();
-        budget.check_time().map(|()| depths.chunk_by(u32::eq).count())
-    };
-    order.chunks(block).map(distinct).sum()
+    // For each depth, the last block that had it, from 1.
+    let mut latest = budget.zeroed::<u32>(order.len())?;
+    let mut pairs = 0;
+    for (number, vertices) in (1..).zip(order.chunks(block)) {
+        budget.check_time()?;
+        for &vertex in vertices {
+            let before = std::mem::replace(&mut latest[depth[vertex as usize] as usize], number);
+            pairs += usize::from(before != number);
+        }
+    }
+    Ok(pairs)
 }
 
-/// The graph without directions, and without the edges that join different pieces.
 struct Pieces<'a> {
     graph: &'a Graph,
     piece: List<u32>,
+    /// The edges without their directions, but for loops and those that join different pieces.
+    links: Csr,
     budget: &'a Budget,
 }
 
@@ -110,11 +114,23 @@ struct Layers {
     depth: List<u32>,
 }
 
-impl Pieces<'_> {
-    fn neighbours(&self, vertex: u32) -> impl Iterator<Item = u32> {
-        let (forward, backward) = (self.graph.forward.of(vertex), self.graph.backward.of(vertex));
-        let backward = if forward == backward { &[] } else { backward };
-        forward.iter().chain(backward).copied()
+impl<'a> Pieces<'a> {
+    fn new(graph: &'a Graph, budget: &'a Budget) -> Result<Self> {
+        let piece = large_components(graph, MIN_COMPONENT, budget)?;
+        let (mut offsets, mut targets) = (budget.filled(1, 0)?, budget.list());
+        for (vertex, &own) in (0..).zip(piece.iter()) {
+            budget.tick(vertex as usize)?;
+            let (forward, backward) = (graph.forward.of(vertex), graph.backward.of(vertex));
+            let is_link = |to| (to != vertex) & (piece[to as usize] == own);
+            targets.extend_where(forward, is_link)?;
+            if !forward.iter().eq(backward) {
+                targets.extend_where(backward, is_link)?;
+            }
+            // Twice the edges may be too many for an offset. An order is as valid without the rest.
+            targets.truncate(u32::MAX as usize);
+            offsets.push(targets.len() as u32)?;
+        }
+        Ok(Self { graph, piece, links: Csr::new(offsets, targets)?, budget })
     }
 
     fn together(&self, one: u32, other: u32) -> bool {
@@ -134,15 +150,13 @@ impl Pieces<'_> {
         order.push(root)?;
         while head < order.len() && order.len() < end {
             self.budget.tick(head)?;
-            self.graph.forward.prefetch_ahead(&order[head..]);
-            self.graph.backward.prefetch_ahead(&order[head..]);
+            self.links.prefetch_ahead(&order[head..]);
             let vertex = order[head];
-            self.neighbours(vertex).try_for_each(|next| {
-                if order.len() < end && self.together(vertex, next) && claim(next, vertex) {
+            for &next in self.links.of(vertex) {
+                if order.len() < end && claim(next, vertex) {
                     order.push(next)?;
                 }
-                Ok(())
-            })?;
+            }
             head += 1;
         }
         Ok(())
@@ -176,9 +190,8 @@ impl Pieces<'_> {
         self.budget.collect(searches.map(|search| {
             let deepest = search[search.len() - 1];
             (0..depth(deepest) / 2).fold(deepest, |vertex, _| {
-                let nearer =
-                    |&next: &u32| self.together(vertex, next) && depth(next) < depth(vertex);
-                self.neighbours(vertex).find(nearer).unwrap_or(vertex)
+                let mut links = self.links.of(vertex).iter().copied();
+                links.find(|&next| depth(next) < depth(vertex)).unwrap_or(vertex)
             })
         }))
     }

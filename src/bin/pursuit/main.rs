@@ -61,7 +61,9 @@ struct Cli {
     solve: solve::Args,
 }
 
+// Only the command that is run has its flags set up, which halves the time to start.
 #[derive(Subcommand, Debug)]
+#[command(defer = true)]
 enum Command {
     /// Say who wins: Yes for Bob, No for Alice
     #[command(after_help = solve::EXAMPLES)]

@@ -1,6 +1,7 @@
 //! The flags for threads and memory.
 
 use std::num::NonZeroUsize;
+use std::sync::LazyLock;
 
 use pursuit::memory::{self, Reservation, SharedLimit};
 use pursuit::{Error, Options};
@@ -72,7 +73,10 @@ impl Resources {
 }
 
 fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
+    // Asking reads several files.
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
+    *CORES
 }
 
 /// All cores, unless their reservations would take over a quarter of a limited address space.

@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use super::storage::{Band, Layout, Outlast, Partition};
-use crate::Vertex;
+use crate::bits::VertexSet;
 use crate::engine::groups::Groups;
 use crate::engine::{Job, Numbering, Sides, Tuning};
 use crate::error::Result;
 use crate::graph::{Csr, Heights};
 use crate::memory::Budget;
+use crate::{Player, Vertex};
 
 pub(crate) struct Board<'a> {
     pub(super) sides: Sides,
@@ -64,6 +65,16 @@ impl<'a> Board<'a> {
 
     pub(crate) fn vertices(&self) -> usize {
         self.sides.bob.vertex_count()
+    }
+
+    /// The columns whose states with Bob to move decide those of `alice` with `turn` to move. She is
+    /// given in the user's numbers, and they are in the sweep's.
+    pub(crate) fn columns_for(&self, alice: Vertex, turn: Player) -> Result<VertexSet> {
+        let (own, mut columns) =
+            ([self.numbering.inner(alice)], VertexSet::new(self.vertices(), &self.budget)?);
+        let all = if turn == Player::Bob { &own } else { self.sides.alice.forward.of(own[0]) };
+        all.iter().for_each(|&column| _ = columns.insert(column));
+        Ok(columns)
     }
 
     #[inline(always)]

@@ -22,7 +22,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 pub(crate) use board::Board;
-pub(crate) use storage::Frontier;
+pub(crate) use storage::{Focus, Frontier};
 pub(crate) use table::Losses;
 
 use super::tuning::SETUP_STEPS;

@@ -4,6 +4,7 @@ mod mark;
 pub mod svg;
 pub mod terminal;
 
+use std::borrow::Cow;
 use std::fmt;
 use std::path::Path;
 
@@ -44,8 +45,16 @@ pub fn grid_for<'a>(flag: &str, names: &'a Names) -> Result<&'a Grid> {
 
 /// Text as a string of Graphviz, which reads backslash escapes and HTML entities in a label.
 pub fn dot_string(text: &str) -> String {
+    format!("\"{}\"", dot_text(text))
+}
+
+/// The same without the quotes.
+pub fn dot_text(text: &str) -> Cow<'_, str> {
+    if !text.contains(['\\', '"', '&', '\n']) {
+        return text.into();
+    }
     let text = text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
-    format!("\"{}\"", text.replace('\n', "\\n"))
+    text.replace('\n', "\\n").into()
 }
 
 /// Fails if `path` cannot be written, or if its name promises another kind of picture than SVG.

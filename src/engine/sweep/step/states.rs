@@ -54,11 +54,17 @@ pub(super) fn settle(
         return Ok(PROBE_STEPS);
     }
     let (alice, layout) = (state.alice, &board.layout);
-    let is_lost = |to| to == state.bob || band.is_lost(State { alice, bob: to }, layout);
     let threatened = board.threatened.of(state.bob);
     for &bob in threatened {
         // The diagonal was lost from the start.
-        if bob != alice && all_lost(board.sides.bob.forward.of(bob), alice, is_lost) {
+        if bob != alice
+            && all_lost(
+                board.sides.bob.forward.of(bob),
+                alice,
+                #[inline(always)]
+                |to| to == state.bob || band.is_lost(State { alice, bob: to }, layout),
+            )
+        {
             trapped(State { alice, bob })?;
         }
     }

@@ -3,9 +3,9 @@
 //! They come in two forms, and a level has a step for each. A list of strips suits few states, and
 //! states that lie in a few rows. A segment for each panel, sorted by column, suits all the rest.
 
-use super::segment::{Collected, Collector, Index, Load, Segment};
-use super::{State, Strip};
-use crate::bits::ones;
+use super::segment::{Collected, Collector, Entry, Index, Load, Segment};
+use super::{Layout, State, Strip};
+use crate::bits::{VertexSet, ones};
 use crate::engine::sweep::Board;
 use crate::error::Result;
 use crate::memory::List;
@@ -125,7 +125,7 @@ impl Frontier {
     #[cold]
     fn segments_to_strips(&mut self, board: &Board) -> Result<()> {
         let mut states = board.budget.list();
-        self.for_each_word_of_segments(board, |alice, word, bits| {
+        self.for_each_word_of_segments(board, &Focus::default(), |alice, word, bits| {
             let bits = if board.sides.alice.backward.degree(alice) == 0 { 0 } else { bits };
             ones(bits).try_for_each(|bit| states.push(State { alice, bob: 64 * word + bit as u32 }))
         })?;
@@ -237,47 +237,94 @@ impl Frontier {
         })
     }
 
-    /// Calls `visit` for all states with an Alice vertex, a number `w`, and a word whose bit `i`
+    /// Calls `visit` for the states in `focus` with an Alice vertex, a number `w`, and a word whose bit `i`
     /// stands for Bob on `64 * w + i`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn for_each_word(
         &self,
         board: &Board,
+        focus: &Focus,
         mut visit: impl FnMut(u32, u32, u64) -> Result<()>,
     ) -> Result<()> {
+        let bands = board.layout.bands;
         let caught = 0..if self.diagonal.bobs_turn { board.vertices() as u32 } else { 0 };
-        for vertex in caught.filter(|&vertex| board.layout.outlast.is_endless(vertex)) {
-            visit(vertex, vertex / 64, 1 << (vertex % 64))?;
-        }
-        for strip in self.strips.iter() {
-            for alice in strip.alices(board.layout.bands) {
-                visit(alice, strip.bob / 64, 1 << (strip.bob % 64))?;
+        let caught = caught.filter(|&vertex| board.layout.outlast.is_endless(vertex));
+        let diagonal = caught.map(|vertex| Strip::of(State { alice: vertex, bob: vertex }, bands));
+        for Strip { bob, band, columns } in diagonal.chain(self.strips.iter().copied()) {
+            let first = bands.first(band as usize);
+            for column in
+                ones(if focus.has_row(bob) { columns & focus.columns_from(first) } else { 0 })
+            {
+                visit(first + column as u32, bob / 64, 1 << (bob % 64))?;
             }
         }
-        if self.filled.is_empty() { Ok(()) } else { self.for_each_word_of_segments(board, visit) }
+        if self.filled.is_empty() {
+            Ok(())
+        } else {
+            self.for_each_word_of_segments(board, focus, visit)
+        }
     }
 
     fn for_each_word_of_segments(
         &self,
         board: &Board,
+        focus: &Focus,
         mut visit: impl FnMut(u32, u32, u64) -> Result<()>,
     ) -> Result<()> {
-        let words = board.layout.blocks.size() / 64;
-        for &panel in self.filled.iter() {
-            let segment = &self.segments[panel as usize];
-            for (place, alice) in (0..).zip(self.alices(panel, board)) {
-                let (bobs, entries) = segment.column(place);
+        let Layout { bands, blocks, .. } = board.layout;
+        let words = blocks.size() as u32 / 64;
+        for (panel, band) in self.filled.iter().flat_map(|&panel| {
+            board.bands_of(panel as usize).map(move |band| (panel as usize, band))
+        }) {
+            let (segment, index, first) =
+                (&self.segments[panel], self.indexes[band], bands.first(band));
+            for column in ones(index.columns & focus.columns_from(first)) {
+                let (alice, (bobs, entries)) =
+                    (first + column as u32, segment.column(index.place(column)));
+                let line = |entry: &Entry| &segment.lines[entry.line as usize];
+                if let Some(bob) = focus.row {
+                    let holds = |entry: &Entry| {
+                        entry.block as usize == blocks.of(bob)
+                            && line(entry).has(blocks.offset(bob))
+                    };
+                    if bobs.contains(&bob) || entries.iter().any(holds) {
+                        visit(alice, bob / 64, 1 << (bob % 64))?;
+                    }
+                    continue;
+                }
                 bobs.iter().try_for_each(|bob| visit(alice, bob / 64, 1 << (bob % 64)))?;
-                for entry in entries {
-                    for word in 0..words {
-                        match segment.lines[entry.line as usize].word(word) {
-                            0 => {}
-                            bits => visit(alice, entry.block * words as u32 + word as u32, bits)?,
-                        }
+                for (entry, word) in
+                    entries.iter().flat_map(|entry| (0..words).map(move |word| (entry, word)))
+                {
+                    match line(entry).word(word as usize) {
+                        0 => {}
+                        bits => visit(alice, entry.block * words + word, bits)?,
                     }
                 }
             }
         }
         Ok(())
+    }
+}
+
+/// The states that an observer wants to see, in the sweep's numbers. The default is all.
+#[derive(Default)]
+pub(crate) struct Focus {
+    /// The only vertex of Bob's.
+    pub(crate) row: Option<u32>,
+    /// The only vertices of Alice's.
+    pub(crate) columns: Option<VertexSet>,
+}
+
+impl Focus {
+    #[inline(always)]
+    fn has_row(&self, bob: u32) -> bool {
+        self.row.is_none_or(|row| row == bob)
+    }
+
+    /// A bit for each column of the band that begins with `first`.
+    #[inline(always)]
+    fn columns_from(&self, first: u32) -> u64 {
+        self.columns.as_ref().map_or(!0, |set| set.words()[first as usize / 64] >> (first % 64))
     }
 }

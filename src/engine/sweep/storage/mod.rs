@@ -14,7 +14,7 @@ pub(super) use crate::engine::line::{COLUMNS, Line, ROWS, Tile, transpose};
 pub(super) use crate::engine::outlast::Outlast;
 pub(super) use crate::engine::state::{Partition, State};
 pub(super) use band::Band;
-pub(crate) use frontier::Frontier;
+pub(crate) use frontier::{Focus, Frontier};
 pub(super) use segment::{Collected, Collector, Entry, Index};
 
 /// Some states of one row, within one band.
