@@ -22,6 +22,7 @@ mod options;
 mod position;
 mod rng;
 mod stop;
+mod symmetry;
 #[doc(hidden)]
 pub mod trial;
 mod verify;

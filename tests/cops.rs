@@ -233,3 +233,36 @@ fn any_number_of_cops_fits_a_small_budget() {
     let capture = cops(&ring, &query, &Options::new().memory_limit(1 << 20)).unwrap().capture;
     assert_eq!(capture.map(|capture| (capture.time, capture.start.len())), Some((0, 40)));
 }
+
+fn torus(side: u32) -> Graph {
+    let right = (0..side * side).map(|v| (v, v / side * side + (v + 1) % side));
+    let down = (0..side * side).map(|v| (v, (v + side) % (side * side)));
+    let edges = right.chain(down).flat_map(|(from, to)| [(from, to), (to, from)]);
+    Graph::from_edges((side * side) as usize, edges).unwrap()
+}
+
+/// Without its symmetry, the search for three cops on this torus takes 550 MB.
+#[test]
+fn symmetry_lets_a_search_and_its_line_fit() {
+    let (torus, options) = (torus(18), Options::new().memory_limit(24 << 20));
+    let mut query = CopQuery::default();
+    (query.capture_time, query.evidence) = (true, true);
+    let answer = cops(&torus, &query, &options).unwrap();
+    assert_eq!(answer.cop_number(), Some(3));
+    let line = answer.evidence.unwrap().line;
+    assert_eq!(line.len() as u64, answer.capture.unwrap().time + 1);
+    check_line(&torus, &line, false);
+    (query.lazy, query.cops) = (true, CopCount::Exactly(3));
+    assert_eq!(cops(&torus, &query, &options).unwrap().lower_bound, 4);
+}
+
+/// Each cop guards five vertices of a torus, and on this one no two need guard the same.
+#[test]
+fn a_search_that_cannot_fit_leaves_a_small_dominating_set() {
+    let (torus, options) = (torus(20), Options::new().memory_limit(1 << 20));
+    let error = cops(&torus, &CopQuery::default(), &options).unwrap_err();
+    assert_eq!((error.lower_bound, error.upper_bound), (3, 80));
+    let mut query = CopQuery::default();
+    query.cops = CopCount::Exactly(80);
+    assert_eq!(cops(&torus, &query, &options).unwrap().upper_bound, 80);
+}

@@ -69,7 +69,13 @@ pub fn cops(py: Python<'_>, graph: &Graph, asked: Query, limits: Limits) -> PyRe
             },
             Err(error) => {
                 let (lower, upper) = (error.lower_bound, error.upper_bound);
-                let message = format!("{error}; the cop number is from {lower} to {upper}");
+                let refuted = match lower {
+                    0 | 1 => String::new(),
+                    2 => " (1 cop loses)".to_owned(),
+                    _ => format!(" ({} cops lose)", lower - 1),
+                };
+                let message =
+                    format!("{error}; the cop number is from {lower} to {upper}{refuted}");
                 Answer {
                     error: Some(raised_with(&error.cause, message)),
                     ..Answer::new(lower, upper, error.evidence)

@@ -75,7 +75,10 @@ def test_declared_directions_are_not_dropped():
 
 def test_a_hard_graph_raises_or_gives_its_bounds():
     ring = nx.cycle_graph(700)
-    with pytest.raises(MemoryError, match="the cop number is from 2 to 234"):
+    assert pursuit.cop_number(ring, memory_limit=2**22) == 2
+    # A chord leaves too little symmetry to make the search fit.
+    ring.add_edge(0, 3)
+    with pytest.raises(MemoryError, match=r"the cop number is from 2 to 234 \(1 cop loses\)"):
         pursuit.cop_number(ring, memory_limit=2**22)
     with pytest.raises(TimeoutError):
         pursuit.cop_number(ring, timeout=0)

@@ -33,12 +33,12 @@ pub(super) fn by_girth(graph: &Graph, budget: &Budget) -> Result<u32> {
 }
 
 /// Cops, and the vertices that they can move to. Once that is all, they capture in one turn.
-struct Cover<'a> {
+pub(super) struct Cover<'a> {
     graph: &'a Graph,
     /// For each vertex, the cops that can move there.
-    guards: List<u32>,
+    pub(super) guards: List<u32>,
     unguarded: usize,
-    cops: Vec<Vertex>,
+    pub(super) cops: Vec<Vertex>,
 }
 
 impl<'a> Cover<'a> {
@@ -47,7 +47,27 @@ impl<'a> Cover<'a> {
         Ok(Self { graph, guards: budget.zeroed(unguarded)?, unguarded, cops: Vec::new() })
     }
 
-    fn push(&mut self, cop: u32) {
+    /// A dominating set, in which each cop guards as much as he can along with the first vertex left.
+    pub(super) fn greedy(graph: &'a Graph, budget: &Budget) -> Result<Self> {
+        let (mut cover, mut from) = (Self::new(graph, budget)?, 0);
+        while let Some(vertex) = cover.first_unguarded(from) {
+            budget.tick(cover.cops.len())?;
+            let gain = |&&cop: &&u32| {
+                graph.forward.of(cop).iter().filter(|&&to| cover.guards[to as usize] == 0).count()
+            };
+            let best = graph.backward.of(vertex).iter().max_by_key(gain).map_or(vertex, |&cop| cop);
+            cover.push(best);
+            from = vertex as usize;
+        }
+        Ok(cover)
+    }
+
+    /// The most vertices that one cop can guard.
+    pub(super) fn most_guarded(&self) -> usize {
+        self.graph.vertices().map(|vertex| self.graph.successors(vertex).len()).max().unwrap_or(0)
+    }
+
+    pub(super) fn push(&mut self, cop: u32) {
         self.cops.push(Vertex(cop));
         for &to in self.graph.forward.of(cop) {
             self.unguarded -= usize::from(self.guards[to as usize] == 0);
@@ -55,11 +75,14 @@ impl<'a> Cover<'a> {
         }
     }
 
-    fn pop(&mut self) {
-        for &to in self.cops.pop().map_or(&[][..], |cop| self.graph.forward.of(cop.0)) {
+    /// Takes away the cop at `place`, and puts the last one there.
+    pub(super) fn remove(&mut self, place: usize) -> Vertex {
+        let cop = self.cops.swap_remove(place);
+        for &to in self.graph.forward.of(cop.0) {
             self.guards[to as usize] -= 1;
             self.unguarded += usize::from(self.guards[to as usize] == 0);
         }
+        cop
     }
 
     fn first_unguarded(&self, from: usize) -> Option<u32> {
@@ -82,25 +105,10 @@ impl<'a> Cover<'a> {
             if self.complete(cops - 1, most, vertex as usize, steps) {
                 return true;
             }
-            self.pop();
+            self.remove(self.cops.len() - 1);
         }
         false
     }
-}
-
-/// The size of some dominating set.
-pub(super) fn greedy_domination(graph: &Graph, budget: &Budget) -> Result<u32> {
-    let (mut cover, mut from) = (Cover::new(graph, budget)?, 0);
-    while let Some(vertex) = cover.first_unguarded(from) {
-        budget.tick(cover.cops.len())?;
-        let gain = |&&cop: &&u32| {
-            graph.forward.of(cop).iter().filter(|&&to| cover.guards[to as usize] == 0).count()
-        };
-        let best = graph.backward.of(vertex).iter().max_by_key(gain).map_or(vertex, |&cop| cop);
-        cover.push(best);
-        from = vertex as usize;
-    }
-    Ok(cover.cops.len() as u32)
 }
 
 /// A dominating set of at most `cops` vertices, if a short search finds one.
@@ -112,7 +120,7 @@ pub(super) fn dominating_set(
     /// The edges that it may follow: a fraction of a second. Its depth is bounded by the stack.
     const STEPS: usize = 1 << 25;
     const DEEPEST: usize = 256;
-    let most = graph.vertices().map(|vertex| graph.successors(vertex).len()).max().unwrap_or(0);
     let (mut cover, mut steps) = (Cover::new(graph, budget)?, STEPS);
+    let most = cover.most_guarded();
     Ok(cover.complete(cops.min(DEEPEST), most, 0, &mut steps).then_some(cover.cops))
 }

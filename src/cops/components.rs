@@ -1,11 +1,17 @@
 //! The components of a graph, each with bounds on its cop number that are narrowed until they meet.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::{Capture, CopBounds, CopCount, CopQuery, CopReason, bounds, evidence, search};
+use super::bounds::{self, Cover};
+use super::line::{Line, line};
+use super::local_search::small_dominating_set;
+use super::search::CopSearch;
+use super::{Capture, CopBounds, CopCount, CopQuery, CopReason};
 use crate::argument::{Arguments, Limits};
 use crate::engine::Job;
-use crate::error::Result;
+use crate::engine::tuning::{LEAST_SWAP_STEPS, MOST_SWAP_STEPS, WORDS_A_SWAP_STEP};
+use crate::error::{Error, Result};
 use crate::graph::Search;
 use crate::memory::List;
 use crate::{Graph, Options, Position, Vertex};
@@ -26,13 +32,15 @@ struct Component {
     /// Its place in `order`.
     places: Range<usize>,
     /// What is left without its corners, unless that is one vertex. It has the same cop number.
-    core: Option<Box<Graph>>,
+    core: Option<Arc<Graph>>,
     lower: u32,
     upper: u32,
     /// For those two.
     reasons: [CopReason; 2],
-    /// The fastest win of `upper` cops in its own numbers, if a search has found that already.
+    /// The fastest win of `upper` cops in its own numbers, if that has been found already.
     capture: Option<Capture>,
+    /// The most steps that a local search for a dominating set has had.
+    swap_steps: u64,
 }
 
 impl<'a> Components<'a> {
@@ -46,10 +54,10 @@ impl<'a> Components<'a> {
             let is_left =
                 |&vertex: &u32| folds.as_ref().is_none_or(|folds| !folds.is_folded(vertex));
             let left = budget.collect(all.order[start..end].iter().copied().filter(is_left))?;
-            let core = (left.len() > 1).then(|| all.induced(&left).map(Box::new)).transpose()?;
+            let core = (left.len() > 1).then(|| all.induced(&left).map(Arc::new)).transpose()?;
             let (mut lower, mut upper) = ((1, CopReason::Trivial), (1, CopReason::Corners));
             if let Some(core) = &core {
-                upper = (bounds::greedy_domination(core, budget)?, CopReason::Domination);
+                upper = (Cover::greedy(core, budget)?.cops.len() as u32, CopReason::Domination);
                 if let Some(folds) = &folds {
                     lower = match bounds::by_girth(core, budget)? {
                         0 if folds.is_cut_short => lower,
@@ -67,6 +75,7 @@ impl<'a> Components<'a> {
                 upper,
                 reasons,
                 capture: None,
+                swap_steps: 0,
             })?;
         }
         Ok(all)
@@ -81,36 +90,98 @@ impl<'a> Components<'a> {
         Graph::build(vertices.len(), self.job.budget.collect(edges)?)
     }
 
-    /// Tries one cop more at a time, since each costs far more than all before, until the query is answered.
+    /// Narrows the bounds until the query is answered. Where a search does not fit, small dominating
+    /// sets are the best that is left, so they are sought in all components that are still open.
     pub(super) fn narrow(&mut self) -> Result<()> {
-        let CopQuery { cops, capture_time, lazy, .. } = *self.query;
-        let may_stay_open = matches!(cops, CopCount::Exactly(_)) && !capture_time;
-        for component in self.components.iter_mut() {
-            while component.lower < component.upper
-                && let Some(core) = &component.core
-            {
-                if self.bounds.0 > cops.most() || may_stay_open && self.bounds.1 <= cops.most() {
-                    return Ok(());
-                }
-                match search::fastest_win(core, component.lower, lazy, self.job)? {
-                    None => {
-                        (component.lower, self.bounds.0) = (component.lower + 1, self.bounds.0 + 1);
-                        component.reasons[0] = CopReason::Search;
-                    }
-                    Some(capture) => {
-                        self.bounds.1 -= component.upper - component.lower;
-                        component.upper = component.lower;
-                        if capture.time > 1 {
-                            component.reasons[1] = CopReason::Search;
-                        }
-                        // Corners change the capture time.
-                        component.capture =
-                            Some(capture).filter(|_| core.vertex_count() == component.places.len());
+        for index in 0..self.components.len() {
+            match self.search_upwards(index) {
+                Err(error @ Error::OutOfMemory { .. }) => {
+                    // If this runs out of memory or time too, the first lack is the one to report.
+                    let _ = self.dominate_all();
+                    if self.open_core(index).is_some() {
+                        return Err(error);
                     }
                 }
+                result => result?,
             }
         }
         Ok(())
+    }
+
+    /// The core of a component, unless its bounds have met or the query is answered without them.
+    fn open_core(&self, index: usize) -> Option<Arc<Graph>> {
+        let CopQuery { cops, capture_time, .. } = *self.query;
+        let may_stay_open = matches!(cops, CopCount::Exactly(_)) && !capture_time;
+        let is_answered =
+            self.bounds.0 > cops.most() || may_stay_open && self.bounds.1 <= cops.most();
+        let Component { core, lower, upper, .. } = &self.components[index];
+        core.as_ref().filter(|_| lower < upper && !is_answered).cloned()
+    }
+
+    /// Tries one cop more at a time in a component, since each costs far more than all before.
+    fn search_upwards(&mut self, index: usize) -> Result<()> {
+        let Some(core) = self.open_core(index) else { return Ok(()) };
+        let mut search = CopSearch::new(&core, self.query.lazy, self.job);
+        loop {
+            let cops = self.components[index].lower;
+            // A search that runs out of time leaves none for this, so it comes first.
+            self.dominate(index, search.plain_setup(cops).table_words() / WORDS_A_SWAP_STEP)?;
+            if self.open_core(index).is_none() {
+                return Ok(());
+            }
+            match search.fastest_win(cops)? {
+                Some(capture) => self.record_win(index, capture),
+                None => self.record_loss(index),
+            }
+        }
+    }
+
+    /// Gives each open component its share of the most steps for a dominating set.
+    fn dominate_all(&mut self) -> Result<()> {
+        for index in 0..self.components.len() {
+            let vertices = self.components[index].places.len() as u64;
+            self.dominate(index, MOST_SWAP_STEPS * vertices / self.order.len() as u64)?;
+        }
+        Ok(())
+    }
+
+    /// Spends so many `steps` on a smaller dominating set for a component, if that is still open. The
+    /// local search starts anew each time, so it is repeated only with far more steps.
+    fn dominate(&mut self, index: usize, steps: u64) -> Result<()> {
+        let Component { lower, upper, swap_steps, .. } = self.components[index];
+        let steps = steps.min(MOST_SWAP_STEPS);
+        if steps >= LEAST_SWAP_STEPS.max(2 * swap_steps)
+            && let Some(core) = self.open_core(index)
+        {
+            self.components[index].swap_steps = steps;
+            let start = small_dominating_set(&core, lower as usize, steps, &self.job.budget)?;
+            if start.len() < upper as usize {
+                self.record_win(index, Capture { start, time: 1 });
+            }
+        }
+        Ok(())
+    }
+
+    /// Lowers the upper bound of a component to the cops of `capture`, which is their fastest on its core.
+    fn record_win(&mut self, index: usize, capture: Capture) {
+        let (component, cops) = (&mut self.components[index], capture.start.len() as u32);
+        debug_assert!((component.lower..component.upper).contains(&cops));
+        self.bounds.1 -= component.upper - cops;
+        component.upper = cops;
+        if capture.time > 1 {
+            component.reasons[1] = CopReason::Search;
+        }
+        // Corners change the capture time.
+        let is_whole = |core: &Arc<Graph>| core.vertex_count() == component.places.len();
+        component.capture = component.core.as_ref().is_some_and(is_whole).then_some(capture);
+    }
+
+    /// Raises the lower bound of a component, after a search has found that so many cops lose.
+    fn record_loss(&mut self, index: usize) {
+        let component = &mut self.components[index];
+        component.lower += 1;
+        component.reasons[0] = CopReason::Search;
+        self.bounds.0 += 1;
     }
 
     /// The capture in each component, in its own numbers, if the query asks for one. The robber picks the
@@ -163,18 +234,14 @@ impl<'a> Components<'a> {
     }
 
     /// The line of play in the component where the robber lasts longest.
-    pub(super) fn line(
-        &self,
-        captures: &[Capture],
-        options: &Options,
-    ) -> Result<Vec<Position<Vec<Vertex>>>> {
+    pub(super) fn line(&self, captures: &[Capture], options: &Options) -> Result<Line> {
         let played =
             captures.iter().zip(self.components.iter()).filter(|(capture, _)| capture.time > 0);
         let Some((capture, component)) = played.max_by_key(|(capture, _)| capture.time) else {
             return Ok(Vec::new());
         };
         let whole = self.induced(&self.order[component.places.clone()])?;
-        let mut line = evidence::line(&whole, capture, self.query.lazy, options, self.job)?;
+        let mut line = line(&whole, capture, self.query.lazy, options, self.job)?;
         for Position { bob, alice, .. } in &mut line {
             alice
                 .iter_mut()
@@ -192,7 +259,7 @@ impl<'a> Components<'a> {
     /// For cops who are known to suffice.
     fn win(&self, component: &Component, cops: u32) -> Result<Capture> {
         let whole = self.induced(&self.order[component.places.clone()])?;
-        let capture = search::fastest_win(&whole, cops, self.query.lazy, self.job)?;
+        let capture = CopSearch::new(&whole, self.query.lazy, self.job).fastest_win(cops)?;
         Ok(capture.expect("a graph has the cop number of its core"))
     }
 }

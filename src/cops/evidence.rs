@@ -1,10 +1,6 @@
 //! Why a graph has its cop number: a reason for each bound, and one game under best play.
 
-use super::Capture;
-use crate::engine::Job;
-use crate::error::Result;
-use crate::memory::SharedLimit;
-use crate::{Game, Graph, Options, Player, Position, Rules, Vertex};
+use crate::{Position, Vertex};
 
 /// What [`CopQuery::evidence`](super::CopQuery::evidence) asks for.
 ///
@@ -73,39 +69,4 @@ impl CopReason {
             Self::Search => "search",
         }
     }
-}
-
-/// The line of `capture`, which takes at least one turn, on a graph with a loop everywhere.
-pub(super) fn line(
-    graph: &Graph,
-    capture: &Capture,
-    is_lazy: bool,
-    options: &Options,
-    job: &Job,
-) -> Result<Vec<Position<Vec<Vertex>>>> {
-    let (cops, mut rules) = (&capture.start, Rules::new().first(Player::Alice));
-    if capture.time == 1 {
-        // A dominating set may have far too many cops for a table.
-        let robber = graph.vertices().find(|vertex| !cops.contains(vertex));
-        let start = rules.start(robber.expect("a turn needs a free vertex"), cops.iter().copied());
-        let mut end = start.clone();
-        let guard = end.alice.iter_mut().find(|cop| graph.forward.has(cop.0, start.bob.0));
-        *guard.expect("the cops dominate") = start.bob;
-        return Ok(vec![start, end]);
-    }
-    (rules.tokens, rules.is_lazy) = (Some(cops.len()), is_lazy);
-    let options = options.clone().threads(0).shared_limit(&SharedLimit(job.budget.clone()));
-    let game = Game::new(graph, &rules, &options)?;
-    let starts = graph.vertices().zip(game.slice(Player::Alice, cops)?);
-    let slowest = starts.min_by_key(|(_, value)| std::cmp::Reverse(value.plies));
-    let mut position = rules.start(slowest.expect("there is a vertex").0, cops.iter().copied());
-    let (play, mut line) = (game.line(&position)?, vec![position.clone()]);
-    debug_assert_eq!(play.plies(), Some(2 * capture.time - 1));
-    let mut ends = play.moves().map(|made| made.to);
-    for _ in 0..capture.time {
-        position.alice = ends.by_ref().take(cops.len()).collect();
-        position.bob = ends.next().unwrap_or(position.bob);
-        line.push(position.clone());
-    }
-    Ok(line)
 }

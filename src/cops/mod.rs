@@ -5,7 +5,10 @@
 mod bounds;
 mod components;
 mod evidence;
+mod line;
+mod local_search;
 mod one_cop;
+mod pinning;
 mod search;
 mod small;
 mod small_graph;
@@ -35,8 +38,8 @@ pub struct CopQuery {
     pub cops: CopCount,
     /// Also find the capture time and a best start.
     pub capture_time: bool,
-    /// Also give the reasons for the bounds, and with a capture time a line of play. A line of several
-    /// turns takes five to ten times the memory of the search.
+    /// Also give the reasons for the bounds, and with a capture time a line of play. A line of t turns
+    /// repeats the search, with a further table for each binary digit of t.
     pub evidence: bool,
     /// The time for each graph. The deadline of the options holds too.
     pub time_limit: Option<Duration>,
@@ -120,7 +123,9 @@ impl CopCount {
 /// How many cops catch the robber on `graph`, and how soon. The numbers of its components add up.
 ///
 /// A search with k cops on n vertices takes n · C(n + k − 1, k) / 4 bytes, with the first n rounded
-/// up to a multiple of 64. Corners are removed first, and bounds often spare the search.
+/// up to a multiple of 64. Corners are removed first, and bounds often spare the search. A large search
+/// uses the graph's automorphisms, which can make it hundreds of times smaller. They are found on a
+/// further thread. If the call is stopped meanwhile, it returns, and that thread ends in its own time.
 ///
 /// ```
 /// use pursuit::{CopCount, CopQuery, Graph, Options};

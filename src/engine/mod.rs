@@ -28,7 +28,7 @@ pub(crate) mod small;
 mod state;
 pub(crate) mod sweep;
 pub(crate) mod team;
-mod tuning;
+pub(crate) mod tuning;
 mod winners;
 
 use std::fmt;

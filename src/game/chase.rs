@@ -117,7 +117,7 @@ pub(super) fn distances_to(graph: &Graph, goal: Vertex) -> List<u32> {
 }
 
 /// The moves from each vertex to `goal`, or `u32::MAX` where there is no way.
-fn distances_within(graph: &Graph, goal: Vertex, budget: &Budget) -> Result<List<u32>> {
+pub(crate) fn distances_within(graph: &Graph, goal: Vertex, budget: &Budget) -> Result<List<u32>> {
     let mut distances = budget.filled(graph.vertex_count(), UNREACHED)?;
     let (mut search, mut distance) = (Search::new(graph.vertex_count(), budget)?, 0);
     search.add(goal.0)?;

@@ -34,6 +34,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use arena::Arena;
+pub(crate) use chase::distances_within;
 use counts::OneShare;
 pub use play::{Move, Play};
 use rayon::ThreadPool;

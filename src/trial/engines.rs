@@ -179,6 +179,7 @@ pub(crate) fn random_tuning(rng: &mut Rng) -> Tuning {
         long_scans: rng.pick(&[1, usual.long_scans, u64::MAX]),
         back_end: rng.pick(&back_ends),
         small_graph: rng.pick(&[0, 0, 0, usual.small_graph]),
+        least_pinned: usual.least_pinned,
     }
 }
 

@@ -9,9 +9,10 @@ const GRAPHS: &str = "Ch\nCl\nIheA@GUAo\nC`\n";
 
 #[test]
 fn each_graph_gets_its_cop_number() {
-    let text = "Graph #1: cop number 1\nGraph #2: cop number 2\nGraph #3: cop number over 2\nGraph #4: cop number 2\n";
+    let text = "Graph #1: cop number 1 (Ch)\nGraph #2: cop number 2 (Cl)\n\
+        Graph #3: cop number over 2 (IheA@GUAo)\nGraph #4: cop number 2 (C`)\n";
     assert_eq!(pursuit("cops --max-cops 2", GRAPHS).ok(), text);
-    assert!(pursuit("cops --cops 2", GRAPHS).ok().contains("#3: robber-win with 2 cops\n"));
+    assert!(pursuit("cops --cops 2", GRAPHS).ok().contains("#3: robber-win with 2 cops (IheA"));
     let report = json!({"case": 1, "vertices": 4, "cop_number": 1, "capture_time": 2, "start": ["1"], "graph6": "Ch"});
     assert_eq!(pursuit("cops --capture-time --json", GRAPHS).json()[0], report);
     assert_eq!(pursuit("copwin --json", GRAPHS).json()[2]["graph6"], "IheA@GUAo");
@@ -129,10 +130,10 @@ fn a_search_that_cannot_fit_gives_the_bounds() {
     pursuit("cops --memory-limit 64M", grid).fails(3, "the cop number is from 2 to ");
 }
 
-/// In graph6: a square, a ring whose search with two cops takes 43 MB, and a path.
+/// In graph6: a square, a ring with a chord, whose search with two cops takes 43 MB, and a path.
 fn a_hard_graph_among_others() -> String {
-    let pairs =
-        (1..700).flat_map(|high| (0..high).map(move |low| [1, 699].contains(&(high - low))));
+    let is_edge = |low, high| [1, 699].contains(&(high - low)) || (low, high) == (0, 3);
+    let pairs = (1..700).flat_map(|high| (0..high).map(move |low| is_edge(low, high)));
     let bits: Vec<_> = pairs.collect();
     let letter =
         |six: &[bool]| char::from(63 + six.iter().fold(0, |sum, &bit| 2 * sum + u8::from(bit)));
@@ -148,10 +149,12 @@ fn a_batch_can_go_on_after_a_hard_graph() {
         ran
     };
     let stopped = pursuit("cops --memory-limit 16M", &graphs);
-    assert_eq!((stopped.code, &*stopped.out), (3, "Graph #1: cop number 2\n"));
+    assert_eq!((stopped.code, &*stopped.out), (3, "Graph #1: cop number 2 (Cl)\n"));
     assert_eq!(
         run("--memory-limit 16M --keep-going").out,
-        "Graph #1: cop number 2\nGraph #2: undecided, cop number from 2 to 234, out of memory\nGraph #3: cop number 1\n"
+        "Graph #1: cop number 2 (Cl)\n\
+        Graph #2: undecided, cop number from 2 to 234, out of memory; 1 cop loses\n\
+        Graph #3: cop number 1 (Ch)\n"
     );
     let lines = run("--graph-timeout 1e-9 --cops 2 --json").out;
     let hard: serde_json::Value = serde_json::from_str(lines.lines().nth(1).unwrap()).unwrap();
@@ -167,6 +170,23 @@ fn a_batch_can_go_on_after_a_hard_graph() {
     assert_eq!((merged.code, merged.out), (3, text));
     pursuit("cops --merge", stored.replace("\"undecided\":1", "\"undecided\":0"))
         .fails(2, "damaged");
+}
+
+#[test]
+fn a_graph_without_a_short_line_is_named_by_its_file() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let path = file.path().display();
+    std::fs::write(&file, "a b\nb c\n").unwrap();
+    assert_eq!(
+        pursuit(&format!("cops {path}"), "").ok(),
+        format!("Graph #1: cop number 1 ({path})\n")
+    );
+    std::fs::write(&file, a_hard_graph_among_others()).unwrap();
+    let text = pursuit(&format!("cops --cops 1 {path}"), "").ok();
+    assert!(
+        text.contains(&format!("1 cop (Cl)\nGraph #2: robber-win with 1 cop ({path})\n")),
+        "{text}"
+    );
 }
 
 #[test]
@@ -189,7 +209,7 @@ fn evidence_has_the_names_and_outlasts_a_search_that_cannot_fit() {
         json!({"components": [component("a", 3), component("x", 1)], "line": line})
     );
     let ran = pursuit("cops --explain --memory-limit 16M", a_hard_graph_among_others());
-    ran.fails(3, "case 2: the cop number is from 2 to 234");
+    ran.fails(3, "case 2: the cop number is from 2 to 234 (1 cop loses), and");
     assert!(ran.out.ends_with("234 cops win: some start is within one move of every vertex.\n"));
 }
 
@@ -310,7 +330,7 @@ fn equal_games_under_other_flags_take_the_same_method() {
 #[test]
 fn more_cops_than_vertices_cost_nothing() {
     let text = pursuit("cops --cops 65535 --capture-time --memory-limit 40M", "C`\n").ok();
-    assert!(text.ends_with("capture time 0, best start 0, 1, 2, 3\n"), "{text}");
+    assert!(text.ends_with("capture time 0, best start 0, 1, 2, 3 (C`)\n"), "{text}");
 }
 
 #[test]

@@ -6,6 +6,7 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 use rayon::prelude::*;
 
+use super::table::Part;
 use super::{TILE_WORDS, TeamBits, TeamEngine};
 use crate::engine::line::{Line, Tile, transpose};
 use crate::error::Result;
@@ -16,19 +17,16 @@ struct Task<'a> {
     engine: &'a TeamEngine<'a>,
     from: &'a TeamBits,
     first: usize,
-    /// For each plane.
-    to: Vec<&'a mut [Tile]>,
-    /// For each tile of the table, whether it is to be made.
-    is_due: &'a [bool],
-    /// A tile for each plane, and one more.
+    /// For each plane. The tiles that are to be made come marked as changed.
+    to: Vec<Part<'a>>,
+    /// A tile for each plane, and two more.
     scratch: &'a mut [Tile],
 }
 
 impl TeamEngine<'_> {
     /// Makes the table with Bob to move.
     pub(crate) fn bobs_move(&self, alices_turn: &TeamBits, bobs_turn: &mut TeamBits) -> Result<()> {
-        let planes = self.open.len();
-        let step = self.task_words.div_ceil(TILE_WORDS * planes);
+        let (planes, step) = (self.open.len(), self.tiles_a_task());
         let tiles = bobs_turn.changed.len() / planes;
         let is_made = std::mem::replace(&mut bobs_turn.is_made, true);
         for (is_due, span) in bobs_turn.changed.chunks_mut(tiles).zip(&*self.spans) {
@@ -40,15 +38,11 @@ impl TeamEngine<'_> {
                     .for_each(|(is_due, has_changed)| *is_due |= has_changed);
             }
         }
-        let is_due = &bobs_turn.changed.try_clone()?;
-        let mut tasks: Vec<Vec<&mut [Tile]>> = Vec::new();
-        for plane in bobs_turn.planes_mut() {
-            let parts = cast_slice_mut(plane).chunks_mut(step);
-            tasks.resize_with(parts.len(), || Vec::with_capacity(planes));
-            tasks.iter_mut().zip(parts).for_each(|(task, part)| task.push(part));
+        if !bobs_turn.has_changed() {
+            return Ok(());
         }
-        tasks.into_par_iter().enumerate().try_for_each_init(
-            || self.budget.zeroed::<Tile>(planes + 1),
+        bobs_turn.cut_across_planes(step).into_par_iter().enumerate().try_for_each_init(
+            || self.budget.zeroed::<Tile>(planes + 2),
             |scratch, (index, to)| {
                 self.budget.check_time()?;
                 let scratch = scratch.as_mut().map_err(|error| error.clone())?;
@@ -57,7 +51,6 @@ impl TeamEngine<'_> {
                     from: alices_turn,
                     first: index * step,
                     to,
-                    is_due,
                     scratch,
                 });
                 Ok(())
@@ -71,13 +64,15 @@ impl Kernel for Task<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(mut self) {
-        let (trapped, rows) = self.scratch.split_first_mut().expect("it has one more");
-        let (tiles, mut is_loaded) = (self.is_due.len() / rows.len(), vec![false; rows.len()]);
-        for index in 0..self.to[0].len() {
+        let ([trapped, made], rows) =
+            self.scratch.split_first_chunk_mut().expect("it has two more");
+        let (tiles, mut is_loaded) =
+            (self.from.changed.len() / rows.len(), vec![false; rows.len()]);
+        for index in 0..self.to[0].0.len() {
             let tile = self.first + index;
             is_loaded.fill(false);
-            for (plane, to) in self.to.iter_mut().enumerate() {
-                if !self.is_due[plane * tiles + tile] {
+            for (plane, (to, changed)) in self.to.iter_mut().enumerate() {
+                if !changed[index] {
                     continue;
                 }
                 for source in self.engine.spans[plane].clone() {
@@ -101,8 +96,19 @@ impl Kernel for Task<'_> {
                     }
                     *line = all;
                 }
-                transpose::<V>(trapped, &mut to[index]);
+                transpose::<V>(trapped, made);
+                changed[index] = replace(&mut to[index], made);
             }
         }
     }
+}
+
+/// Copies `new` into `tile`, and returns whether that changed it.
+#[inline(always)]
+fn replace(tile: &mut Tile, new: &Tile) -> bool {
+    let mut changes = 0;
+    for (word, &new) in cast_slice_mut::<_, u64>(tile).iter_mut().zip(cast_slice::<_, u64>(new)) {
+        changes |= std::mem::replace(word, new) ^ new;
+    }
+    changes != 0
 }

@@ -6,10 +6,15 @@
 //! states in which she forces a win. Starting from full ones, they shrink to those in which Bob cannot.
 //!
 //! A table is cut into *planes*, of 64 Bob vertices each. A plane has one word for each team.
+//!
+//! `attractors` plays a game under other rules with these half-moves, and `cop_tables` plays Cops and Robber.
 
 mod attractors;
 mod bobs_move;
+mod capture_times;
+mod cop_tables;
 mod diagonals;
+mod pinned_move;
 mod table;
 mod team_move;
 mod teams;
@@ -17,6 +22,8 @@ mod teams;
 use std::ops::Range;
 
 pub(crate) use attractors::Attractors;
+pub(crate) use capture_times::CaptureTimes;
+pub(crate) use cop_tables::{CopSetup, CopTables, Turn};
 use diagonals::Diagonals;
 use table::TILE_WORDS;
 pub(crate) use table::TeamBits;
@@ -117,8 +124,7 @@ impl<'a> TeamEngine<'a> {
     /// All that a search takes, threads included. It saturates.
     fn bytes(vertices: usize, tokens: usize, tables: u64) -> u64 {
         let planes = vertices.div_ceil(64) as u64;
-        let table =
-            Teams::total(vertices, tokens).saturating_add(TILE_WORDS as u64).saturating_mul(planes);
+        let table = Self::table_words(vertices, tokens).saturating_add(TeamBits::SPARE_WORDS);
         // A thread holds a table of one plane for each smaller team, or two if she is lazy.
         let scratch = Teams::total(vertices + 1, tokens - 1)
             .saturating_mul(2 * rayon::current_num_threads() as u64);
@@ -127,6 +133,17 @@ impl<'a> TeamEngine<'a> {
             .saturating_add(scratch)
             .saturating_add(planes * vertices as u64)
             .saturating_mul(8)
+    }
+
+    /// The words of one table. It saturates.
+    fn table_words(vertices: usize, tokens: usize) -> u64 {
+        let tiles = Teams::total(vertices, tokens).div_ceil(TILE_WORDS as u64);
+        tiles.saturating_mul((TILE_WORDS * vertices.div_ceil(64)) as u64)
+    }
+
+    /// The tiles of each plane in one task of a half-move that works on all planes at once.
+    fn tiles_a_task(&self) -> usize {
+        self.task_words.div_ceil(TILE_WORDS * self.open.len())
     }
 
     fn vertices(&self) -> usize {
@@ -138,8 +155,17 @@ impl<'a> TeamEngine<'a> {
         TeamBits::new(self.open.len(), self.teams.len(), is_full, &self.budget)
     }
 
+    fn empty_tables(&self, count: usize) -> Result<List<TeamBits>> {
+        let mut tables = self.budget.with_capacity(count)?;
+        for _ in 0..count {
+            self.budget.check_time()?;
+            tables.push(self.table(false)?)?;
+        }
+        Ok(tables)
+    }
+
     /// The first team against which `table` has every vertex of Bob's.
-    pub(crate) fn first_complete(&self, table: &TeamBits) -> Option<usize> {
+    fn first_complete(&self, table: &TeamBits) -> Option<usize> {
         debug_assert!(self.setup.exits.is_empty());
         let is_complete =
             |&team: &usize| table.planes().zip(&*self.open).all(|(plane, &all)| plane[team] == all);

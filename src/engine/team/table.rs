@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use bytemuck::cast_slice_mut;
+
 use crate::Vertex;
 use crate::engine::line::Tile;
 use crate::error::Result;
@@ -27,7 +29,13 @@ pub(crate) struct TeamBits {
     pub(super) is_made: bool,
 }
 
+/// Some tiles of one plane, and for each of them whether it has changed.
+pub(super) type Part<'a> = (&'a mut [Tile], &'a mut [bool]);
+
 impl TeamBits {
+    /// What a table takes beyond its tiles and their flags, in words.
+    pub(super) const SPARE_WORDS: u64 = (size_of::<Self>() + align_of::<Tile>()) as u64 / 8;
+
     pub(super) fn new(planes: usize, teams: usize, is_full: bool, budget: &Budget) -> Result<Self> {
         let stride = teams.next_multiple_of(TILE_WORDS);
         let len = stride * planes;
@@ -55,6 +63,32 @@ impl TeamBits {
     pub(super) fn planes_mut(&mut self) -> std::slice::ChunksExactMut<'_, u64> {
         let stride = self.stride;
         self.words_mut().chunks_exact_mut(stride)
+    }
+
+    /// The table as tasks, each of which has the same `step` tiles of every plane.
+    pub(super) fn cut_across_planes(&mut self, step: usize) -> Vec<Vec<Part<'_>>> {
+        let (tiles, words) = (self.stride / TILE_WORDS, &mut self.words[self.used.clone()]);
+        let planes = self.changed.len() / tiles;
+        let mut tasks: Vec<_> =
+            (0..tiles.div_ceil(step)).map(|_| Vec::with_capacity(planes)).collect();
+        let flags = self.changed.chunks_mut(tiles);
+        for (plane, changed) in cast_slice_mut(words).chunks_mut(tiles).zip(flags) {
+            let parts = plane.chunks_mut(step).zip(changed.chunks_mut(step));
+            tasks.iter_mut().zip(parts).for_each(|(task, part)| task.push(part));
+        }
+        tasks
+    }
+
+    /// Whether the last half-move may have changed any word.
+    pub(super) fn has_changed(&self) -> bool {
+        self.changed.contains(&true)
+    }
+
+    /// The planes that the last half-move may have changed, with their numbers.
+    pub(super) fn changed_planes(&self) -> impl Iterator<Item = (usize, &[u64])> {
+        let flags = self.changed.chunks(self.stride / TILE_WORDS);
+        let planes = self.planes().enumerate().zip(flags);
+        planes.filter(|(_, changed)| changed.contains(&true)).map(|(plane, _)| plane)
     }
 
     /// The tiles that hold some teams of a plane, as places in `changed`.

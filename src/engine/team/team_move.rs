@@ -41,6 +41,16 @@ struct Placed {
     open: u64,
 }
 
+/// The tables with Bob to move that a team moves into, beside some tokens of hers that are not in it.
+#[derive(Clone, Copy)]
+pub(super) struct Sources<'a> {
+    /// Where those other tokens start. They can capture too, and their moves are in the tables already.
+    pub(super) pinned: &'a [u32],
+    /// The two tables of [`Rest`], for the whole team.
+    pub(super) free: &'a TeamBits,
+    pub(super) spent: &'a TeamBits,
+}
+
 impl TeamEngine<'_> {
     /// Makes the table with Alice to move, and returns whether it changed. Without `captures`, moving
     /// onto Bob does not count: that gives ply 0 from an empty table.
@@ -50,17 +60,30 @@ impl TeamEngine<'_> {
         alices_turn: &mut TeamBits,
         captures: bool,
     ) -> Result<bool> {
+        let sources = Sources { pinned: &[], free: bobs_turn, spent: bobs_turn };
+        self.team_move_beside(sources, alices_turn, captures)?;
+        Ok(alices_turn.has_changed())
+    }
+
+    /// As `team_move`, for a team that need not be all her tokens.
+    pub(super) fn team_move_beside(
+        &self,
+        Sources { pinned, free, spent }: Sources,
+        alices_turn: &mut TeamBits,
+        captures: bool,
+    ) -> Result<()> {
         let (tokens, vertices) = (self.setup.tokens, self.vertices());
         let (mut tasks, is_made) =
             (Vec::new(), std::mem::replace(&mut alices_turn.is_made, captures));
-        for (plane, (from, mut to)) in bobs_turn.planes().zip(alices_turn.planes_mut()).enumerate()
-        {
+        let rests = free.planes().zip(spent.planes()).map(|(free, spent)| Rest { free, spent });
+        for (plane, (rest, mut to)) in rests.zip(alices_turn.planes_mut()).enumerate() {
             for (highest, sources) in &self.tasks {
                 let out = to.split_off_mut(..self.ranks(highest).len()).expect("within the plane");
-                if !is_made
-                    || bobs_turn.changed[bobs_turn.tiles(plane, sources.clone())].contains(&true)
-                {
-                    tasks.push((plane, highest, from, out));
+                let has_changed = |from: &TeamBits| {
+                    from.changed[from.tiles(plane, sources.clone())].contains(&true)
+                };
+                if !is_made || has_changed(free) || has_changed(spent) {
+                    tasks.push((plane, highest, rest, out));
                 }
             }
         }
@@ -70,14 +93,14 @@ impl TeamEngine<'_> {
         let tasks = tasks.into_par_iter().with_min_len(self.task_words.div_ceil(self.teams.len()));
         let changes = tasks.map_init(
             || self.budget.zeroed::<u64>(scratch_len + vertices),
-            |scratch, (plane, highest, from, to)| {
+            |scratch, (plane, highest, rest, to)| {
                 self.budget.check_time()?;
                 let reach = &self.reach[plane * vertices..][..vertices];
                 let pass =
                     Pass { engine: self, plane, reach, captures: if captures { !0 } else { 0 } };
-                let placed = Placed { occupied: 0, reach: 0, open: self.open[plane] };
+                let nobody = Placed { occupied: 0, reach: 0, open: self.open[plane] };
+                let placed = pinned.iter().fold(nobody, |placed, &at| placed.and(pass.token(at)));
                 let scratch = scratch.as_mut().map_err(|error| error.clone())?;
-                let rest = Rest { free: from, spent: from };
                 let has_changed = pass.descend(tokens, highest.clone(), rest, placed, to, scratch);
                 Ok(has_changed.then_some((plane, highest)))
             },
@@ -88,7 +111,7 @@ impl TeamEngine<'_> {
             let tiles = alices_turn.tiles(plane, self.ranks(highest));
             alices_turn.changed[tiles].fill(true);
         }
-        Ok(changes.iter().any(Option::is_some))
+        Ok(())
     }
 
     /// Of the teams whose highest vertex is in a range.
@@ -116,6 +139,13 @@ impl Pass<'_> {
         u64::from(vertex / 64 == self.plane) << (vertex % 64)
     }
 
+    /// What one token on `vertex` means.
+    #[inline(always)]
+    fn token(&self, vertex: u32) -> Placed {
+        let at = vertex as usize;
+        Placed { occupied: self.bit(at), reach: self.reach[at], open: self.engine.mobile[at] }
+    }
+
     /// Writes the teams of `size` tokens whose highest starts in `highest`. Returns whether any changed.
     fn descend(
         &self,
@@ -126,7 +156,7 @@ impl Pass<'_> {
         out: &mut [u64],
         scratch: &mut [u64],
     ) -> bool {
-        let TeamEngine { setup, teams, limits, mobile, .. } = self.engine;
+        let TeamEngine { setup, teams, limits, .. } = self.engine;
         if size == 1 {
             return self.last_token(highest, rest, placed, out, scratch);
         }
@@ -151,12 +181,7 @@ impl Pass<'_> {
                 add(rest.free, free, moves);
             }
             let out = &mut out[teams.count(size, vertex) - first..];
-            let at = vertex as usize;
-            let placed = placed.and(Placed {
-                occupied: self.bit(at),
-                reach: self.reach[at],
-                open: mobile[at],
-            });
+            let placed = placed.and(self.token(vertex));
             has_changed |=
                 self.descend(size - 1, 0..vertex + 1, Rest { free, spent }, placed, out, scratch);
         }

@@ -76,6 +76,37 @@ impl Teams {
         team
     }
 
+    /// For the teams from rank `first` on, writes the ranks that they have after each token has been
+    /// moved to its vertex's image.
+    #[inline(always)]
+    pub(super) fn rank_images(&self, first: usize, images: &[u32], mut ranks: &mut [usize]) {
+        let mut team = self.team(first);
+        let mut others = vec![0; self.tokens - 1];
+        while !ranks.is_empty() {
+            // The teams that differ only in their lowest token stand together.
+            let end = team.get(1).map_or(self.vertices, |second| second.index() + 1);
+            let lowest = &images[team[0].index()..end];
+            let (run, later) = ranks.split_at_mut(lowest.len().min(ranks.len()));
+            for (other, token) in others.iter_mut().zip(&team[1..]) {
+                *other = images[token.index()];
+            }
+            others.sort_unstable();
+            run.fill(0);
+            for place in 0..self.tokens {
+                // Once the lowest token's image is sorted in, this place holds the median of that image
+                // and of the two other tokens between which the place lies.
+                let below = if place == 0 { 0 } else { others[place - 1] };
+                let above = others.get(place).copied().unwrap_or(u32::MAX);
+                let counts = self.counts_of(place + 1);
+                for (rank, &image) in run.iter_mut().zip(lowest) {
+                    *rank += counts[image.max(below).min(above) as usize];
+                }
+            }
+            ranks = later;
+            skip_lowest(&mut team);
+        }
+    }
+
     /// The vertices in ranges, each of which is the highest of at least `least` teams, but for the last.
     pub(super) fn cut(&self, least: usize) -> Vec<Range<u32>> {
         let (mut ranges, mut start, all) = (Vec::new(), 0, self.vertices as u32);
@@ -86,6 +117,16 @@ impl Teams {
             }
         }
         ranges
+    }
+}
+
+/// Goes on to the next team that differs from `team` in more than its lowest token.
+#[inline(always)]
+fn skip_lowest(team: &mut [Vertex]) {
+    let can_rise = |&place: &usize| team.get(place + 1).is_none_or(|&next| team[place] < next);
+    if let Some(place) = (1..team.len()).find(can_rise) {
+        team[place].0 += 1;
+        team[..place].fill(Vertex(0));
     }
 }
 
@@ -106,5 +147,23 @@ mod tests {
             }
         }
         assert_eq!([Teams::total(50, 4), Teams::total(1 << 20, 9)], [292_825, u64::MAX]);
+    }
+
+    #[test]
+    fn the_images_of_teams_get_their_own_ranks() {
+        let mut rng = crate::rng::Rng::new(3);
+        for (vertices, tokens) in [(1, 3), (7, 1), (6, 2), (5, 4), (2, 9)] {
+            let teams = Teams::new(vertices, tokens, &Budget::new(None)).unwrap();
+            let mut images: Vec<_> = (0..vertices as u32).collect();
+            rng.shuffle(&mut images);
+            let image = |token: Vertex| Vertex(images[token.index()]);
+            let moved = |rank| teams.team(rank).into_iter().map(image).collect::<Vec<_>>();
+            let expected: Vec<_> = (0..teams.len()).map(|rank| teams.rank(&moved(rank))).collect();
+            for first in 0..teams.len() {
+                let mut ranks = vec![0; 1 + rng.below((teams.len() - first) as u32) as usize];
+                teams.rank_images(first, &images, &mut ranks);
+                assert_eq!(ranks, expected[first..][..ranks.len()]);
+            }
+        }
     }
 }

@@ -7,11 +7,11 @@ use pursuit::format::{Format, ReadOptions, SmallGraphs};
 use pursuit::{CopAnswer, CopError, CopQuery, Options};
 
 use super::filter::Filter;
-use super::finding::{Bounds, Finding, Subject};
+use super::finding::{Bounds, Finding, Subject, refuted};
 use super::summary::{Example, Settings, Totals, Undecided};
 use crate::batch::{self, Command};
 use crate::console;
-use crate::input::{Input, InputArgs, Timed};
+use crate::input::{Input, InputArgs, Timed, is_stdin};
 use crate::shared::{Failure, Resources, Result};
 use crate::timing::Timeout;
 
@@ -64,6 +64,8 @@ struct Running<'a> {
     census: &'a Census<'a>,
     /// The deadline of the whole run, as opposed to that of one graph.
     deadline: Option<Instant>,
+    /// The name of the input, unless that is standard input.
+    file: Option<String>,
 }
 
 impl Census<'_> {
@@ -82,8 +84,9 @@ impl Census<'_> {
             );
             return Err(Failure::Input(why).at(&input.name));
         }
+        let file = (!is_stdin(args.input.file.as_deref())).then(|| input.name.clone());
         let mut totals = Totals::default();
-        batch::run(&Running { census: self, deadline }, &mut input, out, |later| {
+        batch::run(&Running { census: self, deadline, file }, &mut input, out, |later| {
             totals.add(later)
         })?;
         Ok(totals)
@@ -177,6 +180,7 @@ impl Command for Running<'_> {
             number,
             vertices: instance.names.len(),
             line: line.as_deref(),
+            file: self.file.as_deref(),
             instance: Some(instance),
         };
         self.report(&subject, answer, &mut totals, out).map(|()| totals)
@@ -195,6 +199,7 @@ impl Command for Running<'_> {
                 number,
                 vertices: graph.vertex_count(),
                 line: Some(line),
+                file: self.file.as_deref(),
                 instance: None,
             };
             self.report(&subject, answer, &mut totals, out)
@@ -205,8 +210,12 @@ impl Command for Running<'_> {
 }
 
 fn failure(CopError { cause, lower_bound, upper_bound, .. }: CopError) -> Failure {
-    Failure::from(cause).at(match lower_bound == upper_bound {
-        true => format!("the cop number is {lower_bound}, but its capture time is out of reach"),
-        false => format!("the cop number is from {lower_bound} to {upper_bound}, and the search can go no further"),
-    })
+    let known = if lower_bound == upper_bound {
+        format!("the cop number is {lower_bound}, but its capture time is out of reach")
+    } else {
+        let refuted = refuted(lower_bound).map(|text| format!(" ({text})")).unwrap_or_default();
+        let range = format!("from {lower_bound} to {upper_bound}{refuted}");
+        format!("the cop number is {range}, and the search can go no further")
+    };
+    Failure::from(cause).at(known)
 }

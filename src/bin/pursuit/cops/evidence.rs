@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use pursuit::{CopBounds, CopEvidence, CopReason, Vertex};
 use serde::Serialize;
 
-use super::finding::Subject;
+use super::finding::{Subject, refuted};
 use crate::console::{counted, printable};
 
 #[derive(Serialize)]
@@ -90,7 +90,7 @@ fn write_reasons(bounds: &CopBounds, indent: &str, out: &mut dyn Write) -> io::R
             "{indent}Removing corners leaves {core} of {vertices} vertices, with the same cop number. On those:"
         )?;
     }
-    if lower > 1 {
+    if let Some(refuted) = refuted(lower) {
         let why = match below {
             CopReason::Corners => "no vertex is a corner".to_owned(),
             CopReason::Girth => {
@@ -99,7 +99,7 @@ fn write_reasons(bounds: &CopBounds, indent: &str, out: &mut dyn Write) -> io::R
             _ => "in a search of all positions, the robber has an escape against every start"
                 .to_owned(),
         };
-        writeln!(out, "{indent}{}: {why}.", counted((lower - 1).into(), "cop loses", "cops lose"))?;
+        writeln!(out, "{indent}{refuted}: {why}.")?;
     }
     let why = match above {
         CopReason::Corners => "removing corners leaves one vertex",

@@ -7,12 +7,16 @@ use pursuit::format::Instance;
 use pursuit::{Capture, CopError, CopEvidence, Error, Vertex};
 use serde::{Deserialize, Serialize};
 
+use crate::console::{counted, printable};
+
 /// One graph of the input.
 pub(super) struct Subject<'a> {
     pub(super) number: u64,
     pub(super) vertices: usize,
     /// Its line, if the input is of the graph6 family. Vertices are then numbered from 0.
     pub(super) line: Option<&'a [u8]>,
+    /// The name of its file, unless it came from standard input.
+    pub(super) file: Option<&'a str>,
     /// The graph with its names. A small graph from a graph6 line is never built, and has none.
     pub(super) instance: Option<&'a Instance>,
 }
@@ -26,6 +30,24 @@ impl Subject<'_> {
     pub(super) fn line(&self) -> Option<&str> {
         str::from_utf8(self.line?).ok()
     }
+
+    /// What a reader knows the graph by, besides its number: its line, or else its file.
+    pub(super) fn title(&self) -> Option<Cow<'_, str>> {
+        self.line().and_then(short_line).or(self.file.map(Cow::from))
+    }
+}
+
+/// A graph's `line` as it is printed, unless it would fill the screen.
+pub(super) fn short_line(line: &str) -> Option<Cow<'_, str>> {
+    const LONGEST: usize = 200;
+    // A census prints millions of lines, and those of the graph6 family need no escapes.
+    let is_plain = || line.bytes().all(|byte| byte.is_ascii_graphic());
+    (line.len() <= LONGEST).then(|| if is_plain() { line.into() } else { printable(line).into() })
+}
+
+/// The most cops that are known to lose, in words, if the `lower_bound` refutes any.
+pub(super) fn refuted(lower_bound: u32) -> Option<String> {
+    (lower_bound > 1).then(|| counted((lower_bound - 1).into(), "cop loses", "cops lose"))
 }
 
 /// What is reported of one graph. It does not depend on which bounds happened to meet.
@@ -82,9 +104,10 @@ impl fmt::Display for Bounds {
             Resource::Time => "time",
             Resource::Memory => "memory",
         };
-        match lower_bound == upper_bound {
-            true => write!(f, "cop number {lower_bound}, out of {resource} for the capture"),
-            false => write!(f, "cop number from {lower_bound} to {upper_bound}, out of {resource}"),
+        if lower_bound == upper_bound {
+            return write!(f, "cop number {lower_bound}, out of {resource} for the capture");
         }
+        write!(f, "cop number from {lower_bound} to {upper_bound}, out of {resource}")?;
+        refuted(lower_bound).map_or(Ok(()), |refuted| write!(f, "; {refuted}"))
     }
 }

@@ -72,6 +72,9 @@ pub(super) fn write_text(
             capture.start.iter().map(|&cop| printable(&subject.name(cop))).collect();
         write!(out, ", capture time {}, best start {}", capture.time, start.join(", "))?;
     }
+    if let Some(title) = subject.title() {
+        [" (", &title, ")"].iter().try_for_each(|part| out.write_all(part.as_bytes()))?;
+    }
     writeln!(out)?;
     if let Some(evidence) = &finding.evidence {
         evidence::write(evidence, subject, out)?;

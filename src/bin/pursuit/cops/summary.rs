@@ -7,9 +7,9 @@ use indicatif::HumanCount;
 use pursuit::{CopCount, CopQuery};
 use serde::{Deserialize, Serialize};
 
-use super::finding::{Bounds, Finding, Subject};
+use super::finding::{Bounds, Finding, Subject, short_line};
 use super::origin::{Digest, Origin};
-use crate::console::{counted, printable};
+use crate::console::counted;
 
 /// The version of the JSON. A later program must still read this one and the first, which lacks `inputs`
 /// and the undecided graphs.
@@ -85,10 +85,8 @@ impl Example {
 
     /// Its line, or else its number.
     pub(super) fn label(&self) -> String {
-        /// A longer line would fill the screen.
-        const LONGEST: usize = 200;
-        let line = self.graph6.as_deref().filter(|line| line.len() <= LONGEST);
-        line.map_or_else(|| format!("#{}", self.case), printable)
+        let line = self.graph6.as_deref().and_then(short_line);
+        line.map_or_else(|| format!("#{}", self.case), String::from)
     }
 }
 

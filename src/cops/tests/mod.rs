@@ -1,5 +1,7 @@
 //! Each shortcut against the search with tables alone. `tests/cops.rs` has that against the rules.
 
+mod pinned;
+
 use rayon::prelude::*;
 
 use super::*;
@@ -13,8 +15,8 @@ fn plain(graph: &Graph, cops: u32, query: &CopQuery, options: &Options) -> Optio
     let (job, changes) =
         (options.job(), Changes { undirected: !query.directed, allow_pass: true, reverse: false });
     let time = || {
-        search::by_tables(&graph.with(changes, &job.budget).unwrap(), cops, query.lazy, &job)
-            .unwrap()
+        let graph = graph.with(changes, &job.budget).unwrap();
+        search::CopSearch::new(&graph, query.lazy, &job).without_symmetry().by_tables(cops).unwrap()
     };
     if cops as usize >= graph.vertex_count() { Some(0) } else { time().map(|capture| capture.time) }
 }
@@ -74,6 +76,13 @@ fn all_graphs(vertices: usize) -> Vec<Vec<u8>> {
     graphs
 }
 
+fn graph_of(sets: &[u8]) -> Graph {
+    let edges = (0..)
+        .zip(sets)
+        .flat_map(|(from, &set)| crate::bits::ones(set.into()).map(move |to| (from, to as u32)));
+    Graph::from_edges(sets.len(), edges).unwrap()
+}
+
 /// The same graph in an order that most of its labellings share, so that few repeats stay.
 fn relabelled(sets: &[u8]) -> Vec<u8> {
     let near = |vertex: usize| crate::bits::ones(sets[vertex].into());
@@ -101,10 +110,7 @@ fn bounds_and_reductions_hold_on_every_graph_of_up_to_eight_vertices() {
         let graphs = all_graphs(vertices);
         assert!(graphs.len() >= least);
         graphs.par_iter().for_each(|sets| {
-            let edges = (0..).zip(sets).flat_map(|(from, &set)| {
-                crate::bits::ones(set.into()).map(move |to| (from, to as u32))
-            });
-            let graph = Graph::from_edges(vertices, edges).unwrap();
+            let graph = graph_of(sets);
             for lazy in [false, true] {
                 check(&graph, CopQuery { lazy, ..CopQuery::default() }, &Options::new());
             }
@@ -127,6 +133,7 @@ fn they_hold_on_larger_graphs_under_every_tuning() {
         for case in Generator::new(Recipe::new(family, vertices), 4, count).unwrap() {
             let mut options = Options::new();
             options.tuning = random_tuning(&mut rng);
+            options.tuning.least_pinned = rng.pick(&[0, 1]);
             let query = CopQuery {
                 lazy: rng.chance(0.3),
                 directed: vertices < 10 && rng.chance(0.7),
@@ -157,4 +164,19 @@ fn one_cop_in_words_agrees_with_folds_and_ranks() {
         wins += usize::from(expected.unwrap().capture.is_some());
     }
     assert!((100..500).contains(&wins), "{wins}");
+}
+
+#[test]
+fn the_local_search_gives_a_dominating_set_no_larger_than_the_greedy_one() {
+    let (budget, mut rng, mut gains) = (Budget::new(None), Rng::new(5), 0);
+    for case in Generator::new(Recipe::new(Family::Mixed, 120), 5, 200).unwrap() {
+        let changes = Changes { undirected: rng.chance(0.5), allow_pass: true, reverse: false };
+        let graph = case.unwrap().graph().unwrap().with(changes, &budget).unwrap();
+        let greedy = bounds::Cover::greedy(&graph, &budget).unwrap().cops.len();
+        let set = local_search::small_dominating_set(&graph, 1, 1 << 16, &budget).unwrap();
+        let is_guarded = |vertex| graph.predecessors(vertex).iter().any(|cop| set.contains(cop));
+        assert!(set.len() <= greedy && graph.vertices().all(is_guarded), "{set:?} on {graph:?}");
+        gains += usize::from(set.len() < greedy);
+    }
+    assert!(gains > 40, "{gains}");
 }
