@@ -266,3 +266,9 @@ fn a_search_that_cannot_fit_leaves_a_small_dominating_set() {
     query.cops = CopCount::Exactly(80);
     assert_eq!(cops(&torus, &query, &options).unwrap().upper_bound, 80);
 }
+
+/// Two cops start opposite each other, and the robber's arc shrinks from both ends.
+#[test]
+fn two_cops_take_a_quarter_of_a_long_ring() {
+    assert_eq!(number_and_time(&ring_with_chords(2400, &[1])), (2, 600));
+}

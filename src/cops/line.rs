@@ -104,31 +104,38 @@ impl Players<'_> {
             ends.contains(&robber) || self.graph.successors(robber).iter().all(is_lost)
         };
         let (mut best, mut least, mut tried) = (None, u64::MAX, 0);
-        self.for_each_move(&mut cops.to_vec(), 0, &mut |ends| {
+        // Ties are broken by where the cops stand, and not by their order in the list.
+        let mut movers: Vec<_> = (0..cops.len()).collect();
+        movers.sort_by_key(|&cop| cops[cop]);
+        let mut weigh = |ends: &[Vertex]| {
             let distance = ends.iter().map(|cop| u64::from(distances[cop.index()])).sum();
             if distance < least && wins(ends) {
                 (best, least) = (Some(ends.to_vec()), distance);
             }
             tried += 1;
             self.budget.tick(tried)
-        })?;
+        };
+        for movers in movers.chunks(if self.is_lazy { 1 } else { cops.len() }) {
+            self.for_each_move(&mut cops.to_vec(), movers, &mut weigh)?;
+        }
         Ok(best.expect("a state that is won has a move that wins"))
     }
 
-    /// Calls `visit` with the `cops` after each move of those from `first` on, and then puts them back.
+    /// Calls `visit` with the `cops` after each move of the `movers`, who are places in that list. It
+    /// leaves the list as it was.
     fn for_each_move(
         &self,
         cops: &mut [Vertex],
-        first: usize,
+        movers: &[usize],
         visit: &mut dyn FnMut(&[Vertex]) -> Result<()>,
     ) -> Result<()> {
-        let Some(&start) = cops.get(first) else { return visit(cops) };
+        let Some((&mover, others)) = movers.split_first() else { return visit(cops) };
+        let start = cops[mover];
         for &end in self.graph.successors(start) {
-            cops[first] = end;
-            let next = if self.is_lazy && end != start { cops.len() } else { first + 1 };
-            self.for_each_move(cops, next, visit)?;
+            cops[mover] = end;
+            self.for_each_move(cops, others, visit)?;
         }
-        cops[first] = start;
+        cops[mover] = start;
         Ok(())
     }
 }

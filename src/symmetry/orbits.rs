@@ -36,6 +36,7 @@ impl Orbits {
             members.push(root)?;
             let mut next = 0;
             while let Some(&vertex) = members.get(next) {
+                budget.tick(root as usize + next)?;
                 for (generator, preimages) in (0..).zip(inverses.iter()) {
                     let farther = preimages[vertex as usize];
                     if orbit[farther as usize] == UNSEEN {

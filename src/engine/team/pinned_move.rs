@@ -52,10 +52,15 @@ impl PinnedMove {
         symmetry: &Symmetry,
         budget: &Budget,
     ) -> Result<Self> {
-        budget.check_time()?;
-        let mut moved: Vec<_> = ends.iter().copied().chain(0..vertices as u32).collect();
-        let orbit = symmetry.normalize(&mut moved, ends.len());
-        let images = budget.collect(moved[ends.len()..].iter().copied())?;
+        /// The vertices that are mapped between two looks at the clock. Each may take many steps.
+        const BATCH: usize = 1024;
+        let (mut images, mut orbit) = (budget.collect(0..vertices as u32)?, 0);
+        for batch in images.chunks_mut(BATCH) {
+            budget.check_time()?;
+            let mut moved = [ends, batch].concat();
+            orbit = symmetry.normalize(&mut moved, ends.len());
+            batch.copy_from_slice(&moved[ends.len()..]);
+        }
         Ok(Self { orbit, preimages: inverse(&images, budget)?, images })
     }
 
