@@ -19,6 +19,8 @@ struct Task<'a> {
     first: usize,
     /// For each plane. The tiles that are to be made come marked as changed.
     to: Vec<Part<'a>>,
+    /// Whether those tiles have been written before.
+    is_made: bool,
     /// A tile for each plane, and two more.
     scratch: &'a mut [Tile],
 }
@@ -51,6 +53,7 @@ impl TeamEngine<'_> {
                     from: alices_turn,
                     first: index * step,
                     to,
+                    is_made,
                     scratch,
                 });
                 Ok(())
@@ -96,8 +99,13 @@ impl Kernel for Task<'_> {
                     }
                     *line = all;
                 }
-                transpose::<V>(trapped, made);
-                changed[index] = replace(&mut to[index], made);
+                if self.is_made {
+                    transpose::<V>(trapped, made);
+                    changed[index] = replace(&mut to[index], made);
+                } else {
+                    // Reading a fresh page before writing it would take two page faults.
+                    transpose::<V>(trapped, &mut to[index]);
+                }
             }
         }
     }
