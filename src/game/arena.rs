@@ -120,7 +120,7 @@ impl Arena {
         let [his_moves, her_moves, _] = self.graphs().each_ref().map(|graph| &*graph.forward);
         let (tokens, exits) = (self.rules.token_count(), self.rules.exits());
         self.graph().check(Vertex(0))?;
-        Ok(Setup { his_moves, her_moves, tokens, exits, is_lazy: self.rules.is_lazy })
+        Ok(Setup { his_moves, her_moves, tokens, exits, is_lazy: false })
     }
 
     /// The position, if it is one of this game.
@@ -182,15 +182,6 @@ impl Arena {
     /// Where the tokens of the player to move can go, if the first go to `begun`. Of the moves that give
     /// the same multiset only the first is kept, or their number would be exponential in the tokens.
     pub(super) fn choices(&self, position: View, begun: &[Vertex]) -> Vec<Vec<Vertex>> {
-        if self.rules.is_lazy && position.turn == Player::Alice {
-            debug_assert!(begun.is_empty());
-            let team = position.alice;
-            let moves = (0..team.len()).flat_map(|token| {
-                let ends = self.moves(Player::Alice).successors(team[token]).iter();
-                ends.map(move |&to| [&team[..token], &[to], &team[token + 1..]].concat())
-            });
-            return moves.collect();
-        }
         let tokens = position.tokens(position.turn).iter().skip(begun.len());
         tokens.fold(vec![begun.to_vec()], |choices, &token| {
             let (moves, mut seen) = (self.moves(position.turn).successors(token), HashSet::new());

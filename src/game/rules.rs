@@ -115,8 +115,6 @@ pub struct Rules {
     pub(super) may_pass: [bool; 2],
     pub(crate) first: Player,
     pub(crate) endless: Outcome,
-    /// Whether only one of her tokens moves in a turn, as for lazy cops. She must be able to pass.
-    pub(crate) is_lazy: bool,
 }
 
 fn insert(set: &mut Vec<Vertex>, vertex: Vertex) {
