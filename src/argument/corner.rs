@@ -125,7 +125,9 @@ impl<'a> Cornering<'a> {
         if let found @ Some(_) = self.among::<false>(sources, others, &accept) {
             return found;
         }
-        self.covers_own.then(|| self.among::<false>(&[pivot], others, &accept))?
+        self.work += others.len() as u64;
+        let covers = |&to: &u32| self.side(to).has(to, pivot);
+        (self.covers_own && accept(pivot) && others.iter().all(covers)).then_some(pivot)
     }
 
     fn is_in_long_lists<const IS_FETCHED: bool>(&mut self, alice: u32, moves: &[u32]) -> bool {

@@ -170,6 +170,8 @@ impl Facts {
 
     pub(super) fn haven(&mut self, series: Series) -> Result<Arc<Haven>> {
         let folds = self.folds(series)?;
+        // Without a fold, all series have the same haven.
+        let series = if folds.steps.is_empty() { Series::Bare } else { series };
         let two_way = self.two_way()?;
         shared(&mut self.havens[series as usize], || {
             Haven::new(&self.graph, &two_way, folds, &self.limits, &self.budget)

@@ -6,7 +6,7 @@ use std::sync::{Arc, Once, OnceLock, PoisonError, RwLock};
 
 use super::SharedLimit;
 use crate::error::{Error, Result};
-use crate::machine::{release_freed_pages, stop_keeping_freed_blocks};
+use crate::machine::{put_heap_on_huge_pages, release_freed_pages, stop_keeping_freed_blocks};
 use crate::stop::Stop;
 
 /// A job without a limit uses this much before it asks the system, which a tiny job cannot afford.
@@ -24,6 +24,9 @@ const MEASURES_A_LIMIT: u64 = 64;
 /// From one part in this many of its limit, a process keeps no freed blocks. Measuring would miss
 /// them, since pages that are charged and not yet touched hide as many that are freed and resident.
 const THRIFTY_SHARE: u64 = 16;
+
+/// From this limit, a process can spare the few MiB that huge pages round its heap up by.
+const ROOMY_PROCESS: u64 = 1 << 30;
 
 /// What another thread may add after a measurement, by touching pages that were charged before it.
 const DRIFT_A_THREAD: u64 = 192 << 10;
@@ -84,6 +87,9 @@ impl Budget {
     }
 
     pub(super) fn for_process(limit: u64) -> Self {
+        if limit >= ROOMY_PROCESS && super::address_space().is_none() {
+            put_heap_on_huge_pages();
+        }
         Self(Arc::new(Ledger {
             limit: limit.into(),
             unaccounted: Some(Unaccounted {

@@ -37,7 +37,7 @@ fn prefetch_ahead(board: &Board, bands: &[Band], queue: &[State]) {
     let offsets = &board.threatened.offsets;
     prefetch(offsets, far.bob as usize);
     board.layout.outlast.prefetch(far.bob);
-    bands[board.layout.bands.of(far.alice - bands[0].first())].prefetch(far);
+    bands[board.layout.bands.of(far.alice - bands[0].first())].prefetch(far, &board.layout);
     prefetch(&board.threatened.targets, offsets[queue[STATES_AHEAD].bob as usize] as usize);
 }
 

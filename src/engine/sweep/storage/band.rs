@@ -10,7 +10,7 @@ use crate::engine::line::{Line, Tile};
 use crate::engine::sweep::Board;
 use crate::engine::tuning::FILL_HITS;
 use crate::error::Result;
-use crate::machine::Vector;
+use crate::machine::{Vector, prefetch};
 use crate::memory::{Budget, Charge, List};
 
 /// Blocks in a page of the directory. With two levels, tiles that lie far apart cost little.
@@ -131,11 +131,12 @@ impl Band {
             .map(|left| self.first + left.trailing_zeros())
     }
 
-    /// Starts loading the place that a state has in the hash set.
+    /// Starts loading the place that a state has.
     #[inline(always)]
-    pub(crate) fn prefetch(&self, state: State) {
-        if self.pages.is_empty() {
-            self.scattered.prefetch(state.bob, self.column(state.alice));
+    pub(crate) fn prefetch(&self, state: State, layout: &Layout) {
+        match self.tile(layout.blocks.of(state.bob)) {
+            Some(tile) => prefetch(tile, self.column(state.alice)),
+            None => self.scattered.prefetch(state.bob, self.column(state.alice)),
         }
     }
 
