@@ -57,6 +57,11 @@ pub(super) const MOST_GARBAGE: u64 = 32;
 /// Levels take at least a step's time for this many pairs, unless the game is sparse.
 const PAIRS_A_LIST_STEP: u64 = 512;
 
+/// For the steps of the lists a graph counts as one vertex or edge for this many pairs, up to the size that follows.
+/// On some thousand vertices, levels with scattered states take ten times as long as those steps.
+const PAIRS_A_SMALL_LIST: u64 = 200;
+const SMALL_LISTS: u64 = 1 << 19;
+
 /// The most steps of the lists, as a multiple of their least. Giving up later would waste too much memory.
 const MOST_LIST_STEPS: u64 = 16;
 
@@ -270,8 +275,9 @@ impl Tuning {
     /// Nothing for a graph that is too small or too dense for them.
     pub(super) fn list_steps(&self, graph: &Graph) -> Option<[u64; 3]> {
         let (vertices, edges) = (graph.vertex_count() as u64, graph.edge_count() as u64);
-        let (pairs, least) =
-            (vertices.pow(2), self.list_steps.saturating_mul(5 * vertices + edges));
+        let pairs = vertices.pow(2);
+        let size = (5 * vertices + edges).max(SMALL_LISTS.min(pairs / PAIRS_A_SMALL_LIST));
+        let least = self.list_steps.saturating_mul(size);
         let (most, last) = (
             least.saturating_add(pairs / PAIRS_A_LIST_STEP),
             least.saturating_mul(MOST_LIST_STEPS),

@@ -162,6 +162,12 @@ impl Arena {
             && !position.alice.contains(&position.bob)
     }
 
+    /// Whether the tokens of the player to move can go to `ends`, in their order.
+    pub(super) fn is_legal(&self, position: View, ends: &[Vertex]) -> bool {
+        let (moves, tokens) = (&self.moves(position.turn).forward, position.tokens(position.turn));
+        tokens.iter().zip(ends).all(|(from, to)| moves.has(from.0, to.0))
+    }
+
     /// How the game has ended, if it has.
     pub(super) fn ending(&self, position: View) -> Option<Ending> {
         let is_stuck = |&token: &Vertex| self.moves(position.turn).successors(token).is_empty();

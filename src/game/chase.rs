@@ -3,7 +3,8 @@
 //! Each move depends on the position alone, so a play that repeats a position goes round for ever.
 
 use std::cmp::Reverse;
-use std::sync::Arc;
+use std::collections::VecDeque;
+use std::sync::{Arc, OnceLock};
 
 use super::lazy_rows::LazyRows;
 use crate::argument::HeightMap;
@@ -25,6 +26,9 @@ enum Route {
         places: List<u32>,
         /// By Bob's vertex and then that place, which of her moves she takes.
         choices: LazyRows,
+        /// The first vertex of hers that is asked about, and its choice by Bob's vertex. That takes one
+        /// search, where the rows for all of his would take one each.
+        column: OnceLock<(Vertex, Vec<u32>)>,
     },
     /// To Bob's start, and from there down a tree of shortest paths. That takes two searches in all.
     ByLandmark {
@@ -50,7 +54,7 @@ impl Chase {
         }))?;
         let last_choice = degrees.max().unwrap_or(0).saturating_sub(1);
         let choices = LazyRows::new(vertices, vertices, choosers as usize, last_choice, budget)?;
-        Ok(Self { heights, route: Route::Shortest { places, choices } })
+        Ok(Self { heights, route: Route::Shortest { places, choices, column: OnceLock::new() } })
     }
 
     /// For a game that Bob starts on `landmark`, in O(n + m).
@@ -85,7 +89,14 @@ impl Chase {
         let moves = graph.successors(alice);
         let choice = match &self.route {
             _ if moves.len() < 2 => 0,
-            Route::Shortest { places, choices } => {
+            Route::Shortest { column, .. }
+                if let (own, choices) =
+                    column.get_or_init(|| (alice, self.column(graph, alice)))
+                    && *own == alice =>
+            {
+                choices[bob.index()] as usize
+            }
+            Route::Shortest { places, choices, .. } => {
                 let row = choices.row(bob.index(), |row| {
                     let distances = distances_to(graph, bob);
                     for from in graph.vertices().filter(|&from| graph.successors(from).len() > 1) {
@@ -103,6 +114,30 @@ impl Chase {
             }),
         };
         moves.get(choice).copied()
+    }
+
+    /// For each vertex of Bob's, what `choose` gives on `alice` by the distances to him. A search from her
+    /// highest moves, in their order, comes to each vertex from the first of those that are nearest.
+    fn column(&self, graph: &Graph, alice: Vertex) -> Vec<u32> {
+        const UNSEEN: u32 = u32::MAX;
+        let moves = graph.successors(alice);
+        let first = self.choose(moves, |_| ());
+        let is_highest = |(_, to): &(u32, &Vertex)| self.height(**to) == self.height(moves[first]);
+        let mut open: VecDeque<_> = (0..).zip(moves).filter(is_highest).collect();
+        let mut choices = vec![UNSEEN; graph.vertex_count()];
+        open.iter().for_each(|&(place, to)| choices[to.index()] = place);
+        while let Some((place, &from)) = open.pop_front() {
+            for to in graph.successors(from) {
+                if choices[to.index()] == UNSEEN {
+                    choices[to.index()] = place;
+                    open.push_back((place, to));
+                }
+            }
+        }
+        choices
+            .into_iter()
+            .map(|place| if place == UNSEEN { first as u32 } else { place })
+            .collect()
     }
 
     /// The place of the first move with the least `distance`, among the highest.
@@ -149,6 +184,26 @@ mod tests {
     use crate::Player;
     use crate::generate::{Family, Generator, Recipe};
     use crate::graph::Heights;
+
+    #[test]
+    fn the_column_has_the_choices_of_the_rows() {
+        let budget = Budget::new(None);
+        for case in Generator::new(Recipe::new(Family::Mixed, 20), 2, 200).unwrap() {
+            let graph = case.unwrap().graph().unwrap();
+            let heights = Heights::of(&graph, &budget).unwrap();
+            let heights =
+                Arc::new(HeightMap::new(&heights, graph.vertex_count(), &budget).unwrap());
+            let chase = || Chase::shortest(&graph, heights.clone(), &budget).unwrap();
+            let by_rows = chase();
+            for alice in graph.vertices() {
+                let (by_column, position) =
+                    (chase(), |bob| Position::new(bob, alice, Player::Alice));
+                for position in graph.vertices().map(position) {
+                    assert_eq!(by_column.step(&graph, position), by_rows.step(&graph, position));
+                }
+            }
+        }
+    }
 
     /// With a loop everywhere all heights are equal, so only the route counts.
     #[test]

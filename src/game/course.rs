@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::arena::Arena;
 use super::chase::Chase;
 use super::duel::Duel;
 use super::lookahead::short_game;
@@ -16,6 +17,7 @@ use crate::argument::{Escape, HeightMap};
 use crate::engine::{Sides, sweep};
 use crate::error::Result;
 use crate::graph::Heights;
+use crate::position::View;
 use crate::{Graph, Player, Position, Subject, Vertex};
 
 /// Where the moves of one game come from.
@@ -23,6 +25,39 @@ use crate::{Graph, Player, Position, Subject, Vertex};
 pub(super) enum Course {
     Plan(Arc<Plan>),
     Duel(Duel),
+}
+
+impl Course {
+    pub(super) fn winner(&self) -> Player {
+        match self {
+            Self::Plan(plan) => plan.winner(),
+            Self::Duel(duel) => duel.winner(),
+        }
+    }
+
+    /// The position after its next move, and the course from there. The game must not have ended.
+    pub(super) fn advanced(&self, position: View) -> (Position<Vec<Vertex>>, Self) {
+        let (mut next, mut course) = (position.to_owned(), self.clone());
+        match &mut course {
+            Self::Plan(plan) => {
+                let inner = plan.step(plan.inner(position.single())).expect("the game goes on");
+                next = plan.outer(inner).view().to_owned();
+            }
+            Self::Duel(duel) => duel.advance(&mut next),
+        }
+        (next, course)
+    }
+
+    /// The course after the player to move has gone to `ends`, if it has moves for that.
+    pub(super) fn after(&self, arena: &Arena, position: View, ends: &[Vertex]) -> Option<Self> {
+        if arena.ending(position).is_some() {
+            return None;
+        }
+        let (next, course) = self.advanced(position);
+        let answers_all = matches!(self, Self::Plan(plan) if plan.covers_all_defences());
+        let is_defence = position.turn != self.winner() && arena.is_legal(position, ends);
+        (next.tokens(position.turn) == ends || answers_all && is_defence).then_some(course)
+    }
 }
 
 /// The moves of the game from one start.
@@ -63,17 +98,42 @@ impl Question for BestPlay {
 impl Game {
     /// It gives nothing if only the strategy of the team engine has the moves.
     pub(super) fn course(&self, mut asked: BestPlay) -> Result<Option<Course>> {
-        self.run(|solver, game| solver.first_answer(game, &mut asked))
+        self.run(|solver, game| {
+            let course = solver.first_answer(game, &mut asked)?;
+            let is_exact =
+                |course: &Course| !matches!(course, Course::Duel(duel) if !duel.is_exact());
+            solver.known.course = course.clone().filter(is_exact).map(|own| (asked.start, own));
+            Ok(course)
+        })
     }
 }
 
 type Found = Result<Reply<Course>>;
 
-fn planned(start: Position, sides: Sides, moves_by: Moves) -> Course {
-    Course::Plan(Plan { start, sides, moves_by }.into())
+fn planned(sides: Sides, moves_by: Moves) -> Course {
+    Course::Plan(Plan { sides, moves_by }.into())
 }
 
 impl Solver {
+    /// Answers from the latest game: if the start is in its table of lengths, or at most a round further on.
+    pub(super) fn known_course(&mut self, game: &Shared, asked: &mut BestPlay) -> Found {
+        let Some((mut position, mut course)) = self.known.course.take() else {
+            return Ok(Reply::Skipped);
+        };
+        if matches!(&course, Course::Plan(plan) if plan.has_length_of(asked.single())) {
+            return Ok(Reply::Answered(course));
+        }
+        for _ in [Player::Bob, Player::Alice] {
+            let ends = asked.start.tokens(position.turn);
+            if position != asked.start
+                && let Some(next) = course.after(&game.arena, position.view(), ends)
+            {
+                (position, course) = (position.after(ends), next);
+            }
+        }
+        Ok(Reply::of((position == asked.start).then_some(course)))
+    }
+
     /// Answers if a proof is for Bob, or its bounds meet. Otherwise it keeps what the proof gives.
     pub(super) fn play_by_proof(&mut self, game: &Shared, asked: &mut BestPlay) -> Found {
         let start = asked.start.view();
@@ -96,7 +156,7 @@ impl Solver {
                 self.arguments.release();
                 let chase = self.chase(&sides, start.bob)?;
                 let moves_by = Moves::Proof { escape, heights, chase };
-                return Ok(Reply::Answered(planned(start, sides, moves_by)));
+                return Ok(Reply::Answered(planned(sides, moves_by)));
             }
             Some(Shortcut::Contest(single, proof)) => Some((single, proof)),
             None if asked.is_lost => None,
@@ -115,7 +175,7 @@ impl Solver {
         let (graph, start) = (game.arena.board(), asked.single());
         let steps = (LOOKAHEAD_STEPS * graph.size()).min(MOST_LOOKAHEAD_STEPS);
         let line = short_game(graph, game.verdicts.get(), start, asked.least_plies(), steps);
-        Ok(Reply::of(line.map(|line| planned(start, Sides::equal(graph), Moves::Line(line)))))
+        Ok(Reply::of(line.map(|line| planned(Sides::equal(graph), Moves::Line(line)))))
     }
 
     /// Takes the lengths if they come within some seconds, and otherwise the moves of the proof.
@@ -137,7 +197,7 @@ impl Solver {
         }
         let allowance = sweep::setup_steps(game.arena.moves(Player::Bob).size());
         let found = self.attempt(allowance, |own| own.lengths(game, asked))?;
-        let plan = found.ok().filter(|plan| plan.plies(plan.start).is_some());
+        let plan = found.ok().filter(|plan| plan.plies(plan.inner(asked.single())).is_some());
         Ok(Reply::of(plan.map(|plan| Course::Plan(plan.into()))))
     }
 
@@ -152,15 +212,20 @@ impl Solver {
             let is_safe = table.verdict(start.view()).winner == Player::Bob;
             return Reply::of(is_safe.then_some(table)).and_then(|table| {
                 let chase = self.chase(&sides, start.bob)?;
-                Ok(planned(start, sides, Moves::Escape { table, chase }))
+                Ok(planned(sides, Moves::Escape { table, chase }))
             });
         }
-        let part = Reachable::all(game.arena.board(), start, &budget)?.cut(None)?;
-        let (start, solved) = (part.inner(start), self.solve_part(game, part)?);
+        let solved = match self.known.part.take().filter(|known| known.part.locate(start).is_some())
+        {
+            Some(solved) => solved,
+            None => self
+                .solve_part(game, Reachable::all(game.arena.board(), start, &budget)?.cut(None)?)?,
+        };
+        let start = self.known.part.insert(solved.clone()).part.inner(start);
         Reply::of((!solved.table.is_lost(start)).then_some(solved)).and_then(|solved| {
             let sides = Sides::equal(&solved.part.graph);
             let chase = self.chase(&sides, start.bob)?;
-            Ok(planned(start, sides, Moves::EscapeInPart { solved, chase }))
+            Ok(planned(sides, Moves::EscapeInPart { solved, chase }))
         })
     }
 

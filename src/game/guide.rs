@@ -1,11 +1,9 @@
 //! One game that is played move by move, with advice for both players.
 
 use std::fmt;
-use std::sync::Arc;
 
 use super::course::{BestPlay, Course};
 use super::duel::Duel;
-use super::plan::Plan;
 use super::{Game, Strategy, Value};
 use crate::error::Result;
 use crate::position::View;
@@ -48,9 +46,7 @@ pub struct Guide {
 enum Source {
     Ended,
     Strategy(Strategy),
-    Plan(Arc<Plan>),
-    /// The duel as it is after its next move, and the position then.
-    Duel(Duel, Position<Vec<Vertex>>),
+    Course(Course),
 }
 
 impl Game {
@@ -100,24 +96,24 @@ impl Guide {
     }
 
     fn on(game: &Game, position: Position<Vec<Vertex>>, course: Course) -> Self {
-        match course {
-            _ if game.shared.arena.ending(position.view()).is_some() => Self::ended(game, position),
+        if game.shared.arena.ending(position.view()).is_some() {
+            return Self::ended(game, position);
+        }
+        let (plies, is_best, bounds) = match &course {
             Course::Plan(plan) => {
-                let plies = plan.plies(plan.inner(position.view().single()));
-                let is_best = game.is_best(&plan);
-                Self {
-                    is_best,
-                    ..Self::exact(game, position, Value::of_loss(plies), Source::Plan(plan))
-                }
+                (plan.plies(plan.inner(position.view().single())), game.is_best(plan), None)
             }
-            Course::Duel(mut duel) => {
-                let (bounds, is_best, mut next) = (duel.bounds, duel.is_exact(), position.clone());
-                let value =
-                    Value { outcome: duel.winner().into(), plies: is_best.then_some(bounds[0]) };
-                duel.advance(&mut next);
-                let guide = Self::exact(game, position, value, Source::Duel(duel, next));
-                Self { bounds: (!is_best).then_some(bounds), is_best, ..guide }
-            }
+            Course::Duel(duel) if duel.is_exact() => (Some(duel.bounds[0]), true, None),
+            Course::Duel(duel) => (None, false, Some(duel.bounds)),
+        };
+        let value = Value { outcome: course.winner().into(), plies };
+        Self {
+            position,
+            value,
+            bounds,
+            is_best,
+            game: game.clone(),
+            source: Source::Course(course),
         }
     }
 
@@ -139,11 +135,7 @@ impl Guide {
         let mut ends = match &self.source {
             Source::Ended => return None,
             Source::Strategy(strategy) => return strategy.best_move(position, begun),
-            Source::Plan(plan) => {
-                let next = plan.outer(plan.step(plan.inner(position.single()))?);
-                next.tokens(turn).to_vec()
-            }
-            Source::Duel(_, next) => next.tokens(turn).to_vec(),
+            Source::Course(course) => course.advanced(position).0.tokens(turn).to_vec(),
         };
         ends[..begun.len()].copy_from_slice(begun);
         Some(ends)
@@ -157,19 +149,16 @@ impl Guide {
             return Err(Error::WrongTeam { found: ends.len(), expected: tokens.len() });
         }
         let position = game.shared.arena.check(&self.position.after(ends))?.to_owned();
-        let is_legal = |(&from, to): (&Vertex, &Vertex)| game.moves(turn, from).contains(to);
-        let is_defence = self.value.outcome != turn.into() && tokens.iter().zip(ends).all(is_legal);
-        let is_advised = || self.next_move(&[]).is_some_and(|advised| advised == ends);
-        match &self.source {
-            Source::Plan(plan) if is_defence && plan.covers_all_defences() || is_advised() => {
-                Ok(Self::on(game, position, Course::Plan(plan.clone())))
-            }
-            Source::Duel(duel, _) if is_advised() => {
-                Ok(Self::on(game, position, Course::Duel(duel.clone())))
-            }
-            Source::Duel(duel, _) if is_defence && turn == Player::Bob => {
-                Self::new(game, position, Some(duel.clone()))
-            }
+        let (arena, before) = (&game.shared.arena, self.position.view());
+        let Source::Course(course) = &self.source else { return Self::new(game, position, None) };
+        if let Some(course) = course.after(arena, before, ends) {
+            return Ok(Self::on(game, position, course));
+        }
+        // Where Bob has left his defence, Alice's moves still hold.
+        let is_defence =
+            turn == Player::Bob && course.winner() != turn && arena.is_legal(before, ends);
+        match course.advanced(before).1 {
+            Course::Duel(duel) if is_defence => Self::new(game, position, Some(duel)),
             _ => Self::new(game, position, None),
         }
     }

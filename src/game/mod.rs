@@ -362,9 +362,12 @@ impl Game {
         result
     }
 
-    /// As `run`, for a search over pairs that needs no argument.
+    /// As `run`, for a search over pairs that needs no argument. It frees the lengths of the latest game.
     fn search<T: Send>(&self, work: impl FnOnce(&Job) -> Result<T> + Send) -> Result<T> {
-        self.run(|Solver { job, .. }, game| job.enter(game.arena.vertices, || work(job)))
+        self.run(|Solver { job, known, .. }, game| {
+            known.course = None;
+            job.enter(game.arena.vertices, || work(job))
+        })
     }
 }
 

@@ -17,7 +17,6 @@ use crate::{Player, Position, Vertex};
 
 /// Moves for both players. Positions are in the numbers of a part, if the moves come from one.
 pub(super) struct Plan {
-    pub(super) start: Position,
     pub(super) sides: Sides,
     pub(super) moves_by: Moves,
 }
@@ -30,8 +29,8 @@ pub(super) enum Moves {
     Escape { table: Verdicts, chase: Chase },
     /// The same by the table of what the tokens can reach.
     EscapeInPart { solved: Arc<SolvedPart>, chase: Chase },
-    /// Each move brings the capture one ply nearer.
-    Capture { part: Part, lengths: Lengths },
+    /// Each move brings the capture one ply nearer. If the part `is_whole`, no token can leave it.
+    Capture { part: Part, is_whole: bool, lengths: Lengths },
     /// The whole of a short game.
     Line(Vec<(Position, Vertex)>),
 }
@@ -61,7 +60,8 @@ impl Plan {
             if radius.is_none()
                 || lengths.plies(start).is_some_and(|plies| u64::from(plies) <= last_level)
             {
-                return Ok(Self { start, sides, moves_by: Moves::Capture { part, lengths } });
+                let moves_by = Moves::Capture { part, is_whole: radius.is_none(), lengths };
+                return Ok(Self { sides, moves_by });
             }
             vertices = part.graph.vertex_count();
         }
@@ -77,6 +77,12 @@ impl Plan {
     /// Whether it has the winner's answer to every move of the loser.
     pub(super) fn covers_all_defences(&self) -> bool {
         !matches!(self.moves_by, Moves::Line(_))
+    }
+
+    /// Whether it has the exact length of a `position` in the user's numbers, whatever game that is from.
+    pub(super) fn has_length_of(&self, position: Position) -> bool {
+        let Moves::Capture { part, is_whole: true, lengths } = &self.moves_by else { return false };
+        part.locate(position).and_then(|inner| lengths.plies(inner)).is_some()
     }
 
     fn part(&self) -> Option<&Part> {

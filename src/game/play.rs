@@ -8,6 +8,7 @@ use super::arena::{Arena, sorted};
 use super::course::{BestPlay, Course};
 use super::duel::Duel;
 use super::plan::Plan;
+use super::solver::Solver;
 use super::tuning::{LONGEST_DETOUR, LONGEST_ENDLESS, REPORT_EVERY};
 use super::{Ending, Game, Outcome, Strategy};
 use crate::engine::Job;
@@ -113,8 +114,10 @@ impl Game {
             Some(Course::Plan(plan)) => {
                 let (step, is_endless) =
                     (|at: &Position| plan.step(*at), plan.winner() == Player::Bob);
-                let (length, last, ending) =
-                    self.search(|job| follow(plan.start, step, Position::eq, is_endless, job))?;
+                let first = plan.inner(start.view().single());
+                let (length, last, ending) = self.run(|Solver { job, .. }, _| {
+                    follow(first, step, Position::eq, is_endless, job)
+                })?;
                 let last = plan.outer(last).view().to_owned();
                 is_best = self.is_best(&plan);
                 (Script::Plan(plan), (length, last, ending))
@@ -122,7 +125,7 @@ impl Game {
             Some(Course::Duel(duel)) => {
                 (is_best, winner) = (duel.is_exact(), Some(duel.winner()));
                 bounds = (!is_best).then_some(duel.bounds);
-                self.search(|job| list(duel, start.clone(), arena, job))?
+                self.run(|Solver { job, .. }, _| list(duel, start.clone(), arena, job))?
             }
             None => {
                 let strategy = self.strategy()?;
@@ -133,7 +136,7 @@ impl Game {
                 let key = |position: &Position<Vec<_>>| {
                     (position.bob, sorted(&position.alice), position.turn)
                 };
-                let end = self.search(|job| {
+                let end = self.run(|Solver { job, .. }, _| {
                     follow(
                         start.clone(),
                         step,
@@ -161,11 +164,13 @@ impl Play {
     pub fn moves(&self) -> Box<dyn Iterator<Item = Move> + '_> {
         let (plies, start) = (1..=self.length, self.start.clone());
         match &self.script {
-            Script::Plan(plan) => Box::new(plies.scan(plan.start, |position, ply| {
-                let before = plan.outer(std::mem::replace(position, plan.step(*position)?));
-                let to = Position { turn: before.turn, ..plan.outer(*position) }.mover();
-                Some(Move { ply, player: before.turn, from: before.mover(), to })
-            })),
+            Script::Plan(plan) => {
+                Box::new(plies.scan(plan.inner(start.view().single()), |position, ply| {
+                    let before = plan.outer(std::mem::replace(position, plan.step(*position)?));
+                    let to = Position { turn: before.turn, ..plan.outer(*position) }.mover();
+                    Some(Move { ply, player: before.turn, from: before.mover(), to })
+                }))
+            }
             Script::Strategy(strategy) => {
                 let turns = plies.scan(start, |position, ply| {
                     let (next, player) = (strategy.step(position)?, position.turn);

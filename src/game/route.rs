@@ -123,6 +123,7 @@ const OTHER_RULES: &[Step<TeamTable>] = &[
 
 /// The moves of one game. If no step has them, they come from the strategy of the team engine.
 const PLAY: &[Step<BestPlay>] = &[
+    Step::silent(Solver::known_course),
     Step::silent(Solver::play_by_proof),
     Step::silent(Solver::play_short_game),
     Step::silent(Solver::play_within_bounds),

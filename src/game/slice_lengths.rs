@@ -1,6 +1,7 @@
 //! The lengths of all games in which one player has a given start.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use super::{Game, Value};
 use crate::bits::ones;
@@ -33,7 +34,7 @@ impl Game {
             let values = job.budget.filled(arena.vertices, Value::of_loss(None))?;
             let mut slice = Slice { sides, player, own, turn, values, open: arena.vertices };
             slice.record(own, 0);
-            let mut watch = Watch { slice, focus: Focus::default() };
+            let mut watch = Watch { slice, focus: Arc::default() };
             sweep::lengths(sides, job, &mut watch)?;
             Ok(watch.slice.values.into_vec())
         })
@@ -53,7 +54,7 @@ struct Slice<'a> {
 /// Shows a slice the states that decide it.
 struct Watch<'a> {
     slice: Slice<'a>,
-    focus: Focus,
+    focus: Arc<Focus>,
 }
 
 impl Slice<'_> {
@@ -71,11 +72,15 @@ impl Slice<'_> {
 impl Observer for Watch<'_> {
     fn begin(&mut self, board: &Board) -> Result<()> {
         let Slice { player, own, turn, .. } = self.slice;
-        match player {
-            Player::Bob => self.focus.row = Some(board.numbering.inner(own)),
-            Player::Alice => self.focus.columns = Some(board.columns_for(own, turn)?),
-        }
+        self.focus = Arc::new(match player {
+            Player::Bob => Focus { row: Some(board.numbering.inner(own)), columns: None },
+            Player::Alice => Focus { row: None, columns: Some(board.columns_for(own, turn)?) },
+        });
         Ok(())
+    }
+
+    fn focus(&self) -> Option<Arc<Focus>> {
+        Some(self.focus.clone())
     }
 
     /// The sweep shows states with Bob to move. If Alice begins, her starts are one move before those.

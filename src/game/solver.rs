@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::basis::{Basis, SolvedPart, SolvedSlice};
+use super::course::Course;
 use super::decomposition::Decomposition;
 use super::{Counts, Shared};
 use crate::argument::{Arguments, Limits, Proof};
@@ -33,6 +34,8 @@ pub(super) struct Known {
     pub(super) row: Option<Arc<SolvedSlice>>,
     /// A player, that player's start, and the other's starts from which Bob loses.
     pub(super) slice: Option<(Player, Vertex, Arc<VertexSet>, Basis)>,
+    /// The exact moves of a game, with the position that they go on from.
+    pub(super) course: Option<(Position<Vec<Vertex>>, Course)>,
     pub(super) counts: Option<(Counts, Basis)>,
 }
 

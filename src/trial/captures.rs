@@ -8,6 +8,9 @@ use crate::{Game, Guide, Outcome, Player, Position, Value, Vertex};
 /// The positions that a search of all Bob's defences visits, and the plies of one guided game.
 const MOST_POSITIONS: usize = 200;
 
+/// The plies of a guided game in which the exact value and best move are asked for too.
+const ASKED_PLIES: u64 = 5;
+
 /// Has each argument that gives Alice `start` play it. Each move must keep her win by the `oracle`, and the true length
 /// and every game must be within the bounds. `played` is called for each, with whether those meet.
 pub(super) fn each_hunt(
@@ -98,6 +101,10 @@ pub(super) fn guided_game(
         if value.outcome != truth.outcome || !agrees(&guide, value) || is_late {
             return fault(&format!("after {plies} plies there is {guide:?} for {value:?}"));
         }
+        // The exact questions go on from the game that they have last played.
+        if game.is_contest() && plies < ASKED_PLIES && !is_best_move(oracle, game, &position)? {
+            return fault(&format!("after {plies} plies the value or the best move is wrong"));
+        }
         let Some(mut ends) = guide.next_move(&[]) else { break };
         let after = oracle.value(&position.after(&ends))?;
         let tokens = position.tokens(position.turn);
@@ -117,6 +124,14 @@ pub(super) fn guided_game(
         guide = guide.after(&ends)?;
     }
     Ok(None)
+}
+
+fn is_best_move(oracle: &Game, game: &Game, position: &Position<Vec<Vertex>>) -> Result<bool> {
+    let truth = oracle.value(position)?;
+    let after = game.best_move(position, &[])?.map(|ends| oracle.value(&position.after(&ends)));
+    let is_best =
+        |after: Value| Value { plies: after.plies.map(|left| left + 1), ..after } == truth;
+    Ok(game.value(position)? == truth && after.transpose()?.is_none_or(is_best))
 }
 
 fn agrees(guide: &Guide, truth: Value) -> bool {

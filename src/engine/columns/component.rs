@@ -81,6 +81,8 @@ pub(super) struct Component<'a> {
     has_base: bool,
     /// States with Bob to move that have not arrived yet.
     stack: List<State>,
+    /// Working memory of `try_all`.
+    lost: List<u64>,
     /// The steps of all passes so far, and how many they may be before the states count.
     steps: u64,
     allowed: u64,
@@ -100,6 +102,7 @@ impl<'a> Component<'a> {
             floor: 0,
             has_base: false,
             stack: job.budget.list(),
+            lost: job.budget.list(),
             steps: 0,
             allowed: job.tuning.column_steps.saturating_mul(ordered.graph.size()),
             found: 0,
@@ -252,6 +255,14 @@ impl<'a> Component<'a> {
             .span()
             .rfind(|&word| window.get(word, alice).hers != 0)
             .map_or(window.first, |last| last + 1);
+        // The column's words side by side, between one for all that are full and one for all that are empty.
+        self.lost.clear();
+        self.lost.push(!0)?;
+        (window.first..end).try_for_each(|word| self.lost.push(window.get(word, alice).hers))?;
+        self.lost.push(0)?;
+        let (words, first) = (&*self.lost, window.first);
+        let lost_in = |word: usize| words[(word + 1).saturating_sub(first).min(words.len() - 1)];
+        let is_lost = |to: u32| lost_in(to as usize / 64) >> (to % 64) & 1 != 0;
         let mut found = 0;
         for word in window.first..reach[end] as usize {
             let open = !window.get(word, alice).his & low_bits(graph.vertex_count() - 64 * word);
@@ -259,7 +270,7 @@ impl<'a> Component<'a> {
             let around = groups.successors(word, open)?;
             let (mut some, mut all) = (around.is_empty(), !around.is_empty());
             for &(group, moves) in around {
-                let lost = window.get(group as usize, alice).hers & moves;
+                let lost = lost_in(group as usize) & moves;
                 (some, all) = (some | (lost != 0), all & (lost == moves));
                 self.steps += 1;
                 if some && !all {
@@ -270,7 +281,9 @@ impl<'a> Component<'a> {
                 open
             } else if some {
                 self.steps += 2 * u64::from(open.count_ones());
-                filter(open, |bob| window.traps(graph.forward.of((64 * word + bob) as u32), alice))
+                filter(open, |bob| {
+                    all_lost(graph.forward.of((64 * word + bob) as u32), alice, is_lost)
+                })
             } else {
                 open & !groups.movers()[word]
             };

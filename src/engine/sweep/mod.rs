@@ -39,6 +39,11 @@ pub(crate) trait Observer {
         Ok(())
     }
 
+    /// The states that it looks at. A level that has none of them may not be shown.
+    fn focus(&self) -> Option<Arc<Focus>> {
+        None
+    }
+
     /// A break ends the sweep, and leaves its table incomplete.
     fn level(&mut self, level: u64, found: &Frontier, board: &Board) -> Result<ControlFlow<()>>;
 }

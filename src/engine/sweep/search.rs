@@ -38,9 +38,10 @@ pub(super) fn sweep<const RING: usize>(
     ring[0].diagonal.alices_turn = true;
 
     observer.iter_mut().try_for_each(|observer| observer.begin(board))?;
+    let focus = observer.as_ref().and_then(|observer| observer.focus()).unwrap_or_default();
     let mut show = |level, found: &Frontier| match &mut observer {
-        Some(observer) => observer.level(level, found, board),
-        None => Ok(ControlFlow::Continue(())),
+        Some(observer) if found.may_show(&focus, board) => observer.level(level, found, board),
+        _ => Ok(ControlFlow::Continue(())),
     };
     let mut flow = show(0, ring[RING - 2])?;
     let (mut level, mut trapped) = (0, ring[RING - 2].load(board).states);

@@ -237,6 +237,12 @@ impl Frontier {
         })
     }
 
+    /// False only if it has no state in `focus`. That spares a level of one state the call of an observer.
+    #[inline(always)]
+    pub(crate) fn may_show(&self, focus: &Focus, board: &Board) -> bool {
+        self.needs_tasks() || self.strips.iter().any(|&strip| focus.columns_in(strip, board) != 0)
+    }
+
     /// Calls `visit` for the states in `focus` with an Alice vertex, a number `w`, and a word whose bit `i`
     /// stands for Bob on `64 * w + i`.
     #[inline(always)]
@@ -250,12 +256,10 @@ impl Frontier {
         let caught = 0..if self.diagonal.bobs_turn { board.vertices() as u32 } else { 0 };
         let caught = caught.filter(|&vertex| board.layout.outlast.is_endless(vertex));
         let diagonal = caught.map(|vertex| Strip::of(State { alice: vertex, bob: vertex }, bands));
-        for Strip { bob, band, columns } in diagonal.chain(self.strips.iter().copied()) {
-            let first = bands.first(band as usize);
-            for column in
-                ones(if focus.has_row(bob) { columns & focus.columns_from(first) } else { 0 })
+        for strip in diagonal.chain(self.strips.iter().copied()) {
+            for alice in (Strip { columns: focus.columns_in(strip, board), ..strip }).alices(bands)
             {
-                visit(first + column as u32, bob / 64, 1 << (bob % 64))?;
+                visit(alice, strip.bob / 64, 1 << (strip.bob % 64))?;
             }
         }
         if self.filled.is_empty() {
@@ -318,8 +322,10 @@ pub(crate) struct Focus {
 
 impl Focus {
     #[inline(always)]
-    fn has_row(&self, bob: u32) -> bool {
-        self.row.is_none_or(|row| row == bob)
+    fn columns_in(&self, strip: Strip, board: &Board) -> u64 {
+        let columns =
+            strip.columns & self.columns_from(board.layout.bands.first(strip.band as usize));
+        if self.row.is_none_or(|row| row == strip.bob) { columns } else { 0 }
     }
 
     /// A bit for each column of the band that begins with `first`.
