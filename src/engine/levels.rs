@@ -177,7 +177,7 @@ impl Levels {
     }
 
     /// Calls `visit` with each of Bob's vertices that was found against `alice`, and its level.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn against(&self, alice: Vertex, mut visit: impl FnMut(Vertex, u32)) {
         let alice = self.numbering.inner(alice) as usize;
         match &self.groups[alice / GROUP] {

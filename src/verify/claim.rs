@@ -21,6 +21,7 @@ impl Evidence for Levels {
         self.numbering.inner(alice)
     }
 
+    #[inline(always)]
     fn against(&self, alice: Vertex, visit: impl FnMut(Vertex, u32)) {
         self.against(alice, visit);
     }
@@ -83,6 +84,7 @@ impl Rows for Lists {
 }
 
 impl Claim for Winners {
+    #[inline]
     fn is_lost(&self, position: Position) -> bool {
         self.is_lost(position)
     }

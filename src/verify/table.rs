@@ -28,8 +28,8 @@ use crate::{Graph, Player, Position, Vertex};
 /// Alice vertices that a thread takes at a time.
 const BATCH: u64 = 256;
 
-/// Every position of a column is probed if Bob is proven lost on one vertex in this many.
-const PROBE_ALL_SHARE: usize = 4;
+/// A column is dense if Bob is proven lost on one vertex in this many. Then every position of it is probed.
+const DENSE_SHARE: usize = 4;
 
 /// Confirms that `table` is right in every position and count.
 ///
@@ -66,7 +66,7 @@ pub(super) fn check(
     // Each thread needs a note for every vertex, so use fewer threads if memory is short.
     let mut columns = vec![Column::new(graph, budget)?];
     let threads = rayon::current_num_threads().min(vertices.div_ceil(BATCH) as usize);
-    while columns.len() < threads && budget.ensure(2 * vertices * size_of::<Note>() as u64).is_ok()
+    while columns.len() < threads && budget.ensure(3 * vertices * size_of::<Note>() as u64).is_ok()
     {
         columns.push(Column::new(graph, budget)?);
     }
@@ -95,15 +95,24 @@ pub(super) fn check(
 /// What is known of one Bob vertex against the current Alice vertex. All zero means nothing.
 #[derive(Clone, Copy, Default, bytemuck::Zeroable)]
 struct Note {
-    /// If he loses with Alice to move: one more than the least level that she can move to.
-    alices_turn: u32,
     /// How many of his moves lose, outlasted ones left out, and the highest `alices_turn` of them.
     losing_moves: u32,
     highest: u32,
     is_proven: bool,
 }
 
+impl Note {
+    /// With one more move, whose end has this `alices_turn`.
+    #[inline]
+    fn with(self, alices_turn: u32) -> Self {
+        let losing_moves = self.losing_moves + u32::from(alices_turn != 0);
+        Self { losing_moves, highest: self.highest.max(alices_turn), ..self }
+    }
+}
+
 struct Column {
+    /// For each vertex on which Bob loses with Alice to move: one more than the least level that she can move to.
+    alices_turn: List<u32>,
     notes: List<Note>,
     /// The vertices whose `alices_turn` is set, and those whose `losing_moves` is.
     lost: List<Vertex>,
@@ -113,6 +122,7 @@ struct Column {
 impl Column {
     fn new(graph: &Graph, budget: &Budget) -> Result<Self> {
         Ok(Self {
+            alices_turn: budget.zeroed(graph.vertex_count())?,
             notes: budget.zeroed(graph.vertex_count())?,
             lost: budget.list(),
             threatened: budget.list(),
@@ -140,9 +150,8 @@ impl<C: Claim, E: Evidence> Checker<'_, C, E> {
         let caught = u64::from(!self.walks.outlasts(Position::start(alice, alice)));
         let counts = [bobs_turn + caught + trapped, alices_turn + column.lost.len() as u64];
         self.compare(alice, column)?;
-        for bob in column.lost.iter().chain(column.threatened.iter()) {
-            column.notes[bob.index()] = Note::default();
-        }
+        column.lost.iter().for_each(|bob| column.alices_turn[bob.index()] = 0);
+        column.threatened.iter().for_each(|bob| column.notes[bob.index()] = Note::default());
         column.lost.clear();
         column.threatened.clear();
         Ok(counts)
@@ -150,40 +159,60 @@ impl<C: Claim, E: Evidence> Checker<'_, C, E> {
 
     /// Bob loses if he is caught, or if Alice has a move to a state with a level.
     fn alices_turn(&self, alice: Vertex, column: &mut Column) -> Result<()> {
-        let (height, mut result) = (self.walks.height(alice), Ok(()));
+        let (height, Column { alices_turn, lost, .. }) = (self.walks.height(alice), column);
+        // With room for all vertices, no push can fail.
+        lost.reserve_exact(alices_turn.len())?;
+        let least = &mut **alices_turn;
         let mut lose = |bob: Vertex, level: u32| {
-            let note = &mut column.notes[bob.index()].alices_turn;
-            if *note != 0 {
-                *note = level.saturating_add(1).min(*note);
+            let known = &mut least[bob.index()];
+            if *known != 0 {
+                *known = level.saturating_add(1).min(*known);
             } else if self.walks.height(bob) >= height {
-                *note = level.saturating_add(1);
-                result =
-                    std::mem::replace(&mut result, Ok(())).and_then(|()| column.lost.push(bob));
+                *known = level.saturating_add(1);
+                _ = lost.push(bob);
             }
         };
         lose(alice, 0);
         for &to in self.graph.successors(alice) {
             lose(to, 0);
-            self.evidence.against(to, &mut lose);
+            self.evidence.against(
+                to,
+                #[inline(always)]
+                |bob, level| lose(bob, level),
+            );
         }
-        result
+        Ok(())
+    }
+
+    /// Notes the losing moves of each vertex that has one. Where those are many, it is quicker to go through all.
+    fn count_losing_moves(&self, column: &mut Column) -> Result<()> {
+        let Column { alices_turn, notes, lost, threatened } = column;
+        if lost.len() >= notes.len() / DENSE_SHARE {
+            for (bob, note) in self.graph.vertices().zip(notes.iter_mut()) {
+                let moves = self.graph.successors(bob).iter();
+                *note = moves.fold(Note::default(), |own, to| own.with(alices_turn[to.index()]));
+                if note.losing_moves > 0 {
+                    threatened.push(bob)?;
+                }
+            }
+            return Ok(());
+        }
+        for &to in lost.iter() {
+            for &bob in self.graph.predecessors(to) {
+                if notes[bob.index()].losing_moves == 0 {
+                    threatened.push(bob)?;
+                }
+                notes[bob.index()] = notes[bob.index()].with(alices_turn[to.index()]);
+            }
+        }
+        Ok(())
     }
 
     /// Bob loses if all his moves do. Requires that exactly those states have a level, and a high
     /// enough one. Returns how many there are.
     fn bobs_turn(&self, alice: Vertex, column: &mut Column) -> Result<u64, VerifyError> {
-        let Column { notes, lost, threatened } = column;
-        for &to in lost.iter() {
-            let level = notes[to.index()].alices_turn;
-            for &bob in self.graph.predecessors(to) {
-                let note = &mut notes[bob.index()];
-                if note.losing_moves == 0 {
-                    threatened.push(bob)?;
-                }
-                (note.losing_moves, note.highest) =
-                    (note.losing_moves + 1, note.highest.max(level));
-            }
-        }
+        self.count_losing_moves(column)?;
+        let Column { notes, threatened, .. } = column;
         let follows = |bob: Vertex, note: &Note| {
             note.losing_moves > 0
                 && note.losing_moves
@@ -219,7 +248,7 @@ impl<C: Claim, E: Evidence> Checker<'_, C, E> {
         let check = |bob: Vertex, turn| {
             let (position, note) = (Position { bob, alice, turn }, &column.notes[bob.index()]);
             let is_proven = match turn {
-                Player::Alice => note.alices_turn != 0,
+                Player::Alice => column.alices_turn[bob.index()] != 0,
                 Player::Bob => note.is_proven || bob == alice,
             };
             probe(self.claim, position, is_proven || self.walks.outlasts(position))
@@ -228,7 +257,7 @@ impl<C: Claim, E: Evidence> Checker<'_, C, E> {
         let (vertices, proven) = (self.graph.vertex_count(), column.lost.len());
         let listed =
             self.listed.as_ref().map(|counts| counts[alice.index()].load(Relaxed) as usize);
-        if listed == Some(proven) && proven < vertices / PROBE_ALL_SHARE {
+        if listed == Some(proven) && proven < vertices / DENSE_SHARE {
             column.lost.iter().try_for_each(|&bob| check(bob, Player::Alice))?;
             column.threatened.iter().try_for_each(|&bob| check(bob, Player::Bob))?;
             return samples(alice, vertices).chain([alice]).try_for_each(both);

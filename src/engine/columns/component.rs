@@ -81,8 +81,6 @@ pub(super) struct Component<'a> {
     has_base: bool,
     /// States with Bob to move that have not arrived yet.
     stack: List<State>,
-    /// Working memory of `try_all`.
-    lost: List<u64>,
     /// The steps of all passes so far, and how many they may be before the states count.
     steps: u64,
     allowed: u64,
@@ -102,7 +100,6 @@ impl<'a> Component<'a> {
             floor: 0,
             has_base: false,
             stack: job.budget.list(),
-            lost: job.budget.list(),
             steps: 0,
             allowed: job.tuning.column_steps.saturating_mul(ordered.graph.size()),
             found: 0,
@@ -250,19 +247,12 @@ impl<'a> Component<'a> {
     /// The same for a column with many states: it tries every vertex, and not only their predecessors.
     #[inline(always)]
     fn try_all(&mut self, alice: u32) -> Result<()> {
-        let (OrderedGraph { graph, groups, reach, .. }, window) = (self.ordered, &mut self.window);
+        let (OrderedGraph { graph, groups, reach, descending, .. }, window) =
+            (self.ordered, &mut self.window);
         let end = window
             .span()
             .rfind(|&word| window.get(word, alice).hers != 0)
             .map_or(window.first, |last| last + 1);
-        // The column's words side by side, between one for all that are full and one for all that are empty.
-        self.lost.clear();
-        self.lost.push(!0)?;
-        (window.first..end).try_for_each(|word| self.lost.push(window.get(word, alice).hers))?;
-        self.lost.push(0)?;
-        let (words, first) = (&*self.lost, window.first);
-        let lost_in = |word: usize| words[(word + 1).saturating_sub(first).min(words.len() - 1)];
-        let is_lost = |to: u32| lost_in(to as usize / 64) >> (to % 64) & 1 != 0;
         let mut found = 0;
         for word in window.first..reach[end] as usize {
             let open = !window.get(word, alice).his & low_bits(graph.vertex_count() - 64 * word);
@@ -270,7 +260,7 @@ impl<'a> Component<'a> {
             let around = groups.successors(word, open)?;
             let (mut some, mut all) = (around.is_empty(), !around.is_empty());
             for &(group, moves) in around {
-                let lost = lost_in(group as usize) & moves;
+                let lost = window.get(group as usize, alice).hers & moves;
                 (some, all) = (some | (lost != 0), all & (lost == moves));
                 self.steps += 1;
                 if some && !all {
@@ -280,10 +270,15 @@ impl<'a> Component<'a> {
             let trapped = if all {
                 open
             } else if some {
-                self.steps += 2 * u64::from(open.count_ones());
-                filter(open, |bob| {
-                    all_lost(graph.forward.of((64 * word + bob) as u32), alice, is_lost)
-                })
+                // A shift tests all moves to the number before, and for many vertices that settles it.
+                let before = word.checked_sub(1).map_or(0, |word| window.get(word, alice).hers);
+                let lost = window.get(word, alice).hers << 1 | before >> 63;
+                let [descends, only_descends] = descending.each_ref().map(|set| set.words()[word]);
+                let open = open & (lost | !descends);
+                let doubtful = open & !only_descends;
+                self.steps += 2 * u64::from(doubtful.count_ones());
+                let moves = |bob| graph.forward.of((64 * word + bob) as u32);
+                open & only_descends | filter(doubtful, |bob| window.traps(moves(bob), alice))
             } else {
                 open & !groups.movers()[word]
             };

@@ -45,6 +45,8 @@ struct OrderedGraph<'a> {
     inward: Csr,
     /// The vertices whose only predecessor is the next one, and has no other move.
     straight: VertexSet,
+    /// The vertices with a move to the number before, and those of them that have no other.
+    descending: [VertexSet; 2],
     groups: Groups<'a>,
     /// For each vertex and for the end, where its component starts.
     starts: List<u32>,
@@ -116,6 +118,14 @@ impl<'a> OrderedGraph<'a> {
             straight: VertexSet::from_fn(vertices, budget, |vertex| {
                 graph.backward.of(vertex) == [vertex + 1] && graph.forward.degree(vertex + 1) == 1
             })?,
+            descending: [
+                VertexSet::from_fn(vertices, budget, |own| {
+                    graph.forward.of(own).contains(&own.wrapping_sub(1))
+                })?,
+                VertexSet::from_fn(vertices, budget, |own| {
+                    graph.forward.of(own) == [own.wrapping_sub(1)]
+                })?,
+            ],
             groups: Groups::new(vertices, [&graph.forward, &graph.backward], job.tuning, budget)?,
             starts,
             reach,
