@@ -81,8 +81,8 @@ pub(crate) fn races_to_exits(
     Ok(won)
 }
 
-/// The starts from which a token gets to one of `goals` within the moves that stand before it, if it may
-/// come to each other vertex with its `latest` move at most. `sources` are the edges turned round.
+/// The starts from which a token gets to one of `goals` in time. Each goal is the last move with which it
+/// may come there, and the vertex. `latest` gives that move for other vertices. `sources` are the edges turned round.
 fn in_time(
     sources: &Csr,
     goals: impl Iterator<Item = (u32, u32)>,

@@ -23,7 +23,7 @@ enum Cost {
     Bytes(u64),
 }
 
-/// The best setup for the game of `plain`, which has no cop pinned. If none fits, it is the smallest.
+/// The best setup for the game of `plain`, which has no cop pinned. If none fits, it is the smallest, or this fails.
 pub(super) fn choose<'a>(
     plain: CopSetup<'a>,
     symmetry: &mut Symmetry,
@@ -37,10 +37,14 @@ pub(super) fn choose<'a>(
             break;
         }
         let least = cost(best, symmetry, job);
-        if symmetry.longest() < pinned
-            && !(may_fit(last, symmetry, job) && lengthen(symmetry, least)?)
-        {
-            break;
+        if symmetry.longest() < pinned {
+            match may_fit(last, symmetry, job).and_then(|()| symmetry.lengthen(patience(least))) {
+                Ok(true) => {}
+                // If nothing fits so far, this lack is a bound on what any setup needs.
+                Err(Error::OutOfMemory { .. }) if matches!(least, Cost::Steps(_)) => break,
+                Ok(false) => break,
+                Err(error) => return Err(error),
+            }
         }
         if is_forced || cost(next, symmetry, job) < least {
             best = next;
@@ -62,11 +66,11 @@ fn cost(setup: CopSetup, symmetry: &Symmetry, job: &Job) -> Cost {
     Cost::Steps((setup.table_words() * orbits as u64).saturating_mul(word_steps))
 }
 
-/// Whether pinning more cops than `setup` does could make a search that fits.
+/// Fails unless pinning more cops than `setup` does could make a search that fits.
 ///
 /// An orbit's table shrinks by no more than the order of its stabilizer. And each further cop splits
 /// it into at least as many tables as the whole group has orbits on the vertices.
-fn may_fit(setup: CopSetup, symmetry: &Symmetry, job: &Job) -> bool {
+fn may_fit(setup: CopSetup, symmetry: &Symmetry, job: &Job) -> Result<()> {
     let splits = symmetry.orbits(setup.pinned.min(1)) as f64;
     let after_splits = |pinned: usize| {
         splits.powi((pinned - setup.pinned) as i32)
@@ -76,18 +80,14 @@ fn may_fit(setup: CopSetup, symmetry: &Symmetry, job: &Job) -> bool {
     let orders = symmetry.stabilizer_orders(setup.pinned).iter();
     let words: f64 = orders.map(|order| smallest.max(setup.table_words() as f64 / order)).sum();
     // There is a table for each side's turn, and at least one for the pinned cops' moves.
-    job.budget.ensure((3.0 * 8.0 * words) as u64).is_ok()
+    job.budget.ensure((3.0 * 8.0 * words) as u64)
 }
 
-/// Finds the orbits for one more pinned cop, unless that takes too long beside the `cost` without him,
-/// or does not fit.
-fn lengthen(symmetry: &mut Symmetry, cost: Cost) -> Result<bool> {
-    let patience = match cost {
+/// How long to look for the orbits of one more pinned cop: about as long as one turn takes at the `cost`
+/// without him. A step is about a nanosecond.
+fn patience(cost: Cost) -> Duration {
+    match cost {
         Cost::Steps(steps) => Duration::from_nanos(steps).clamp(LEAST_PATIENCE, MOST_PATIENCE),
         Cost::Bytes(_) => MOST_PATIENCE,
-    };
-    match symmetry.lengthen(patience) {
-        Err(Error::OutOfMemory { .. }) => Ok(false),
-        result => result,
     }
 }

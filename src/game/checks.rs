@@ -12,7 +12,7 @@ use super::rows::{Goal, RowSearch};
 use super::solver::Solver;
 use super::tuning::{SAMPLED_ROWS, STEPS_A_SAMPLE};
 use super::verdicts::Store;
-use super::{Counts, Game, Outcome, Shared, Strategy, Value, Verdicts};
+use super::{Counts, Ending, Game, Outcome, Shared, Strategy, Value, Verdicts};
 use crate::engine::Job;
 use crate::position::View;
 use crate::verify::{self, VerifyError, same_row};
@@ -154,6 +154,9 @@ impl Solver {
         let shortcut = self.shortcut(game, start);
         self.effort.work = work;
         Ok(match shortcut? {
+            Some(Shortcut::Over) => {
+                game.arena.ending(start).and_then(Ending::winner).map(Outcome::from)
+            }
             Some(Shortcut::Exit(way)) => {
                 self.checker.check_exit(her_moves, rules, start, &way)?;
                 Some(Outcome::Bob)

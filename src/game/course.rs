@@ -159,6 +159,7 @@ impl Solver {
                 return Ok(Reply::Answered(planned(sides, moves_by)));
             }
             Some(Shortcut::Contest(single, proof)) => Some((single, proof)),
+            Some(Shortcut::Over) => unreachable!("a game that has ended is not asked for moves"),
             None if asked.is_lost => None,
             None => return Ok(Reply::Skipped),
         };
@@ -183,11 +184,15 @@ impl Solver {
         let Some(duel) = asked.duel.clone().filter(|_| asked.may_bound) else {
             return Ok(Reply::Skipped);
         };
-        let allowance = game.limits.exact_steps(game.arena.vertices);
-        Ok(match self.attempt(allowance, |own| own.play_by_lengths(game, asked))? {
-            Ok(exact @ Reply::Answered(_)) => exact,
-            _ => Reply::Answered(Course::Duel(duel)),
-        })
+        // Where the lengths have been out of reach, they are tried again only for a far shorter game.
+        if self.tried.too_long.is_none_or(|plies| duel.bounds[1] <= plies / 2) {
+            let allowance = game.limits.exact_steps(game.arena.vertices);
+            match self.attempt(allowance, |own| own.play_by_lengths(game, asked))? {
+                Ok(exact @ Reply::Answered(_)) => return Ok(exact),
+                _ => self.tried.too_long = Some(duel.bounds[1]),
+            }
+        }
+        Ok(Reply::Answered(Course::Duel(duel)))
     }
 
     /// Under other rules no argument is for Alice where there is an exit, so her wins are looked for near the starts first.

@@ -68,7 +68,8 @@ impl Solver {
         let defence = Defence::new(sides.forward(), &heights, start, &self.job.budget)?;
         let mut best = earlier.and_then(|duel| Some((duel.hunt?, duel.bounds[1])));
         if let Some((single, proof)) = proof {
-            // A hunt goes by the race of its own token, on Bob's moves.
+            // The proof is for one token on Bob's moves, and its bound needs the distances in that game.
+            // Those of `defence` are from all her tokens, by her own moves.
             let own_race = || {
                 let moves = [&*sides.bob.forward; 2];
                 Defence::new(moves, &heights, single.view(), &self.job.budget)

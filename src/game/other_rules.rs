@@ -11,7 +11,7 @@ use super::solver::Solver;
 use super::start::Start;
 use super::step::{Question, Reply};
 use super::tuning::STEPS_A_VISIT;
-use super::{Outcome, Shared, Verdict};
+use super::{Ending, Outcome, Shared, Verdict};
 use crate::argument::{Proof, race_to_exit};
 use crate::error::Result;
 use crate::memory::List;
@@ -29,6 +29,8 @@ impl Question for OtherStart {
 
 /// Why a start is won, without the table of the team engine.
 pub(super) enum Shortcut {
+    /// The game has ended.
+    Over,
     /// Bob's way to an exit.
     Exit(List<u32>),
     /// The contest's game from this start, whose winner is no worse off under the rules as they are.
@@ -77,6 +79,24 @@ impl Solver {
         if is_cheap { self.any_team_table(game, start) } else { Ok(Reply::Skipped) }
     }
 
+    pub(super) fn game_over(&mut self, game: &Shared, start: &mut OtherStart) -> Found {
+        let winner = game.arena.ending(start.position.view()).and_then(Ending::winner);
+        Ok(Reply::of(
+            winner.map(|winner| (Verdict::new(winner, Method::Cut), Some(Shortcut::Over))),
+        ))
+    }
+
+    /// Under any rules, a token of Alice's that can step onto Bob ends the game.
+    pub(super) fn capture_at_once(&mut self, game: &Shared, start: &mut OtherStart) -> Found {
+        let (Position { bob, alice: team, turn }, moves) =
+            (start.position.view(), game.arena.moves(Player::Alice));
+        let captor =
+            team.iter().find(|token| turn == Player::Alice && moves.forward.has(token.0, bob.0));
+        let shortcut = captor
+            .map(|&alice| Shortcut::Contest(Position { bob, alice, turn }, Proof::Cornered.into()));
+        Ok(Reply::of(shortcut.map(|own| (Verdict::new(Player::Alice, Method::Cut), Some(own)))))
+    }
+
     pub(super) fn exit_by_race(&mut self, game: &Shared, start: &mut OtherStart) -> Found {
         let (arena, position) = (&game.arena, start.position.view());
         let exits = arena.rules.exits();
@@ -87,10 +107,7 @@ impl Solver {
         let is_exit = |vertex| exits.binary_search(&Vertex(vertex)).is_ok();
         // Clearing its sets takes a step for each of their words.
         let (budget, mut work) = (&self.job.budget, arena.vertices as u64 / u64::from(u64::BITS));
-        let way = match is_exit(position.bob.0) && !position.alice.contains(&position.bob) {
-            true => Some(budget.filled(1, position.bob.0)?),
-            false => race_to_exit(moves, is_exit, position, &mut work, budget)?,
-        };
+        let way = race_to_exit(moves, is_exit, position, &mut work, budget)?;
         self.effort.add(STEPS_A_VISIT * work);
         let verdict = Verdict::new(Player::Bob, Method::Race);
         Ok(Reply::of(way.map(|way| (verdict, Some(Shortcut::Exit(way))))))

@@ -96,7 +96,8 @@ impl Game {
     /// ```
     pub fn winning_line(&self, start: &Position<impl AsRef<[Vertex]>>) -> Result<Play> {
         let start = self.shared.arena.check(start)?.to_owned();
-        let is_quick = !self.is_contest() && self.has_quick_strategy();
+        let has_ended = self.shared.arena.ending(start.view()).is_some();
+        let is_quick = !self.is_contest() && (has_ended || self.has_quick_strategy());
         let course = (!is_quick).then(|| self.course(BestPlay::quick(start.clone(), None)));
         self.play(start, course.transpose()?.flatten())
     }
@@ -126,6 +127,9 @@ impl Game {
                 (is_best, winner) = (duel.is_exact(), Some(duel.winner()));
                 bounds = (!is_best).then_some(duel.bounds);
                 self.run(|Solver { job, .. }, _| list(duel, start.clone(), arena, job))?
+            }
+            None if arena.ending(start.view()).is_some() => {
+                (Script::Listed(self.shared.held.budget().list()), (0, start.clone(), None))
             }
             None => {
                 let strategy = self.strategy()?;

@@ -110,6 +110,8 @@ const OTHER_START: &[Step<OtherStart>] = &[
 
 /// The same in about O(n + m).
 const SHORTCUTS: &[Step<OtherStart>] = &[
+    Step::silent(Solver::game_over),
+    Step::silent(Solver::capture_at_once),
     Step::new(Method::Race, "race", Solver::exit_by_race),
     Step::silent(Solver::escape_without_help),
     Step::silent(Solver::capture_by_one_token),

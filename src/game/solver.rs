@@ -46,6 +46,8 @@ pub(super) struct Tried {
     pub(super) has_had_a_start: bool,
     pub(super) has_glanced: bool,
     pub(super) has_looked_nearby: bool,
+    /// The upper bound of the latest game whose exact length has taken too many steps.
+    pub(super) too_long: Option<u64>,
     /// Whether these forms of the table have found that the game does not suit them.
     pub(super) lists_gave_up: bool,
     pub(super) columns_gave_up: bool,

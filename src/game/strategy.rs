@@ -90,8 +90,12 @@ impl Strategy {
             let numbering = sweep::lengths(&sides, job, &mut recorder)?;
             Store::Contest(Lengths::for_probes(&sides, recorder.finish(numbering), budget)?, chase)
         } else {
-            let distances = LazyRows::new(n, n, n, n as u32, budget)?;
-            Store::Team(Attractors::with_lengths(arena.setup()?, job)?, distances)
+            // With several tokens the team engine needs far more, and its size is the one to name.
+            let distances = match LazyRows::new(n, n, n, n as u32, budget) {
+                Err(error) if arena.rules.token_count() == 1 => return Err(error),
+                distances => distances,
+            };
+            Store::Team(Attractors::with_lengths(arena.setup()?, job)?, distances?)
         };
         Ok(Self { arena: arena.clone(), store: store.into() })
     }

@@ -175,11 +175,7 @@ impl<C: Claim, E: Evidence> Checker<'_, C, E> {
         lose(alice, 0);
         for &to in self.graph.successors(alice) {
             lose(to, 0);
-            self.evidence.against(
-                to,
-                #[inline(always)]
-                |bob, level| lose(bob, level),
-            );
+            self.evidence.against(to, &mut lose);
         }
         Ok(())
     }

@@ -114,3 +114,26 @@ fn a_large_map_with_an_exit_needs_no_team_engine() {
         "{picture}"
     );
 }
+
+#[test]
+fn a_game_that_ends_at_once_needs_no_table_under_any_rules() {
+    let map = hall(&[(110, 60, 'E')]);
+    let games = [
+        ("--bob 5:5 --alice 5:5 --alice 7:7", 0),
+        ("--bob 5:5 --alice 5:5 --endless draw", 0),
+        ("--bob 5:5 --alice 9:9 --alice 5:6 --first alice", 1),
+    ];
+    for (flags, plies) in games {
+        assert_eq!(
+            pursuit(&format!("explain --json {flags} {SMALL}"), &map).json()[0]["plies"],
+            plies
+        );
+        assert_eq!(
+            pursuit(&format!("--verify {flags} {SMALL}"), &map).verified().ok(),
+            "Case #1: No\n"
+        );
+    }
+    let ran = pursuit(&format!("explain --bob 5:5 --alice 50:50 --alice 70:70 {SMALL}"), &map);
+    ran.fails(3, "only the starts that a proof decides");
+    assert!(ran.err.contains("TiB") && !ran.err.contains("raise"), "{ran:?}");
+}

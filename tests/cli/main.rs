@@ -107,6 +107,18 @@ fn both_programs_describe_themselves() {
 }
 
 #[test]
+fn the_help_of_each_command_begins_with_its_summary() {
+    let help = pursuit("--help", "").ok();
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+    let commands: Vec<_> = listed.map_while(|line| line.trim().split_once(' ')).collect();
+    assert!(commands.len() > 10, "{help}");
+    for (name, summary) in commands.into_iter().filter(|(name, _)| *name != "help") {
+        let own = pursuit(&format!("{name} --help"), "").ok();
+        assert!(own.starts_with(summary.trim()), "{own}");
+    }
+}
+
+#[test]
 fn the_first_help_has_only_the_common_flags() {
     let [short, full, script] =
         ["--help", "solve --help", "completions bash"].map(|words| pursuit(words, "").ok());

@@ -84,6 +84,7 @@ impl Lead<'_> {
         while !race.layer().is_empty() {
             let first = race.visited().len() - race.layer().len();
             for (place, &vertex) in (first..).zip(race.layer()) {
+                // He is safe there for fewer moves than she needs, so a nearer vertex cannot be better.
                 if u64::from(self.distances.of(vertex)) > best.0 + 1 {
                     best = best.max((self.lasts(vertex, time), place));
                 }

@@ -47,7 +47,8 @@ fn rounds(graph: &Graph, folds: &Folds) -> Result<List<u32>> {
     let mut is_gone = VertexSet::new(graph.vertex_count(), budget)?;
     for (index, &[vertex, onto]) in folds.steps.iter().enumerate() {
         budget.tick(index)?;
-        // Where his image comes to her own vertex, she steps down to a child, and that is counted already.
+        // If he moves below her own vertex, she steps down to an earlier child of it. The rounds of that
+        // child are in `rounds[onto]` already, and include this step.
         let is_counted = |near: u32| near == onto && folds.rule == Rule::Closed;
         let nears = graph.forward.of(vertex).iter().copied().chain([vertex]);
         let nears = nears.filter(|&near| !is_gone.contains(near) && !is_counted(near));

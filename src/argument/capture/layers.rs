@@ -133,9 +133,12 @@ impl Layers<'_> {
             (reached.iter().map(layer).max().unwrap_or(0), u64::from(start.turn == Player::Alice));
         // After these moves of his, she is one layer short of the deepest.
         let moves = deepest - 1 - lead;
+        // If each move of his changes the layer, he may be unable to be in the deepest just then. He is
+        // one further in, and that last move of hers catches him.
         if self.is_bipartite && (layer(&start.bob.0) + moves + deepest) % 2 == 1 {
             return lead + 2 * moves;
         }
+        // Otherwise he moves once more, and she too unless his only move is onto her.
         let mut last = reached.iter().filter(|vertex| layer(vertex) == deepest);
         let can_avoid_her = last.any(|&vertex| self.graph.forward.degree(vertex) > 1);
         lead + 2 * moves + 1 + u64::from(can_avoid_her)

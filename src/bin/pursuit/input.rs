@@ -76,7 +76,7 @@ pub struct InputArgs {
     case: Option<u64>,
 }
 
-/// For the commands in which passing is a choice.
+// For the commands in which passing is a choice.
 #[derive(clap::Args, Debug)]
 pub struct GraphArgs {
     #[command(flatten)]

@@ -61,7 +61,8 @@ struct Cli {
     solve: solve::Args,
 }
 
-// Only the command that is run has its flags set up, which halves the time to start.
+// Only the command that is run has its flags set up, which saves a fifth of a small run. A doc comment on a
+// struct of flags would then replace the command's summary.
 #[derive(Subcommand, Debug)]
 #[command(defer = true)]
 enum Command {

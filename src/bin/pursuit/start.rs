@@ -1,7 +1,7 @@
 //! The game that is played: its starts and its rules, as the flags say or else as the file does.
 
 use pursuit::format::{Case, Names, quote};
-use pursuit::{Outcome, Player, Position, Rules, Vertex};
+use pursuit::{Game, Outcome, Player, Position, Rules, Vertex};
 
 use crate::console::printable;
 use crate::console::{outcome_key, player_key};
@@ -180,4 +180,17 @@ fn vertex(names: &Names, flag: &str, name: &str) -> Result<Vertex> {
 pub fn listed(names: &Names, vertices: &[Vertex]) -> String {
     let names: Vec<_> = vertices.iter().map(|&vertex| names.name(vertex)).collect();
     printable(&names.join(", "))
+}
+
+/// The failure of a search for lengths or moves on `game`, with a question that needs less. That is the
+/// `usual` one, unless the rules need a table of all positions for who wins too.
+pub fn out_of_reach(error: pursuit::Error, game: &Game, usual: &str) -> Failure {
+    let advice = match game.has_sweep() {
+        true => usual,
+        false => {
+            "at this size, solve and explain answer only the starts that a proof decides, \
+            unless Alice has one token and endless play is Bob's"
+        }
+    };
+    Failure::of_table(error, game.graph().vertex_count()).advise(|| Some(advice))
 }

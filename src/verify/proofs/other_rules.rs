@@ -79,6 +79,15 @@ impl Checker {
         let token = start.alice.iter().position(|&token| token == single.alice);
         let is_same_start = token.is_some() && (single.bob, single.turn) == (start.bob, start.turn);
         require(is_same_start, "the proof is for another start", single.bob.0)?;
+        let can_move = |token: &Vertex| !her_moves.successors(*token).is_empty();
+        if (winner, start.turn) == (Player::Alice, Player::Alice)
+            && is_edge(her_moves, single.alice.0, start.bob.0)
+            && start.alice.iter().all(can_move)
+            && !rules.exits().contains(&start.bob)
+        {
+            // She captures before any other rule comes into play.
+            return Ok(());
+        }
         let (rules_allow, [fewer, more]) = match winner {
             Player::Bob => {
                 (start.alice.len() == 1 && rules.endless == Outcome::Bob, [her_moves, &self.graph])

@@ -15,7 +15,7 @@ use crate::console::counted;
 /// and the undecided graphs.
 pub(super) const VERSION: u32 = 2;
 
-/// The flags that change the totals.
+// The flags that change the totals.
 #[derive(clap::Args, Serialize, Deserialize, Clone, Debug, Default, PartialEq, Eq)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Settings {

@@ -16,7 +16,7 @@ use crate::picture::svg::{Canvas, Fill};
 use crate::picture::terminal::{ColourArgs, Painter};
 use crate::picture::{self, Mark, WHITE};
 use crate::shared::{Failure, Resources, Result, write_whole};
-use crate::start::{RulesArgs, Setup, Slice, StartArgs, listed};
+use crate::start::{RulesArgs, Setup, Slice, StartArgs, listed, out_of_reach};
 use crate::timing::Timeout;
 
 pub const EXAMPLES: &str = "\
@@ -78,8 +78,7 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
     args.svg.as_ref().map(|_| picture::grid_for("--svg", case.names())).transpose()?;
     let Scenario { game, names, .. } = &input.game(case, &setup.rules)?;
     let fates = game.fates(slice.player, &slice.fixed).map_err(|error| {
-        Failure::of_table(error, names.len())
-            .advise(|| Some("pursuit solve with this start lists who wins, and needs less"))
+        out_of_reach(error, game, "pursuit solve with this start lists who wins, and needs less")
     })?;
     let others = game.graph().vertices().filter(|vertex| !slice.fixed.contains(vertex));
     let hers = game.moves_of(Player::Alice);

@@ -20,7 +20,7 @@ use crate::picture::grid_for;
 use crate::picture::terminal::ColourArgs;
 use crate::shared::{Failure, Resources, Result, write_whole};
 use crate::solve::known_verdict;
-use crate::start::{RulesArgs, StartArgs};
+use crate::start::{RulesArgs, StartArgs, out_of_reach};
 use crate::timing::Timeout;
 
 pub const EXAMPLES: &str = "\
@@ -149,7 +149,7 @@ fn play(scenario: &Scenario, start: &Position<Vec<Vertex>>, is_exact: bool) -> R
             true => "without --exact, explain gives moves that win wherever an argument decides",
             false => "pursuit solve needs less to name the winner",
         };
-        let failure = Failure::of_table(error, scenario.names.len()).advise(|| Some(advice));
+        let failure = out_of_reach(error, game, advice);
         match known {
             Some(known) => failure
                 .at(format_args!("{known}, but the exact length of the game is out of reach")),

@@ -3,14 +3,14 @@
 use std::io::Write;
 
 use pursuit::format::Names;
-use pursuit::{Ending, Game, Guide, Outcome, Player, Position, Vertex};
+use pursuit::{Ending, Error, Game, Guide, Outcome, Player, Position, Vertex};
 
 use super::command;
 use crate::console::{printable, won_in};
 use crate::picture::terminal::Painter;
 use crate::picture::{Mark, WHITE};
 use crate::shared::Result;
-use crate::start::listed;
+use crate::start::{listed, out_of_reach};
 
 /// Why a command cannot be obeyed, if so.
 pub(super) type Refusal = Option<String>;
@@ -108,7 +108,10 @@ impl Bout<'_> {
 
     fn advance(&mut self, ends: &[Vertex], out: &mut dyn Write) -> Result<()> {
         let (ply, before) = (self.history.len(), self.position().clone());
-        self.history.push(self.guide().after(ends)?);
+        let advice = "no proof decides the game after this move";
+        let guide =
+            self.guide().after(ends).map_err(|error| out_of_reach(error, self.game, advice))?;
+        self.history.push(guide);
         let step = |(&from, &to): (&Vertex, &Vertex)| match from == to {
             true => format!("stays on {}", self.name(to)),
             false => format!("{} -> {}", self.name(from), self.name(to)),
@@ -174,8 +177,13 @@ impl Bout<'_> {
         for (label, &to) in labels.iter().zip(moves) {
             // The tokens after this one are taken to move as is best.
             let ends = self.guide().next_move(&[&self.begun[..], &[to]].concat());
-            let value = value(&self.guide().after(&ends.expect("the game goes on"))?);
-            writeln!(out, "  {label:<width$}  then {value}")?;
+            let then = match self.guide().after(&ends.expect("the game goes on")) {
+                Err(Error::OutOfMemory { .. }) => {
+                    "not known: that takes too large a table".to_owned()
+                }
+                guide => format!("then {}", value(&guide?)),
+            };
+            writeln!(out, "  {label:<width$}  {then}")?;
         }
         Ok(())
     }

@@ -87,7 +87,12 @@ pub fn run(args: &Args, out: &mut dyn Write) -> Result<()> {
         let at_line = |why| Failure::Input(why).at(format_args!("standard input: line {number}"));
         let Some(line) = read_line().map_err(at_line)? else { break };
         let before = (bout.position().clone(), bout.history.len(), bout.begun.len());
-        match obey(&mut bout, line.trim_start_matches('\u{feff}').trim(), out)? {
+        let reply = match obey(&mut bout, line.trim_start_matches('\u{feff}').trim(), out) {
+            // A person can still make another move.
+            Err(Failure::Cost(why)) if is_typed => Reply::Refused(why),
+            reply => reply?,
+        };
+        match reply {
             Reply::Quit => break,
             Reply::Refused(why) if is_typed => writeln!(out, "No: {why}.")?,
             Reply::Refused(why) => return bout.show(out).and(Err(at_line(why))),

@@ -22,7 +22,7 @@ use crate::shared::{Failure, Result};
 /// their own length for extra spaces and blank lines.
 const SPARE_OUTPUT: usize = 1 << 16;
 
-/// Any number of programs.
+// Any number of programs.
 #[derive(clap::Args, Debug)]
 pub struct ProgramArgs {
     /// A program as one string, which is split into words at spaces and quotes; may be repeated

@@ -14,7 +14,7 @@ use rows::{Layout, Row, Style};
 use crate::console;
 use crate::input::{self, GraphArgs, Input};
 use crate::shared::{Failure, Resources, Result, write_whole};
-use crate::start::{RulesArgs, StartArgs};
+use crate::start::{RulesArgs, StartArgs, out_of_reach};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -113,10 +113,8 @@ pub fn guide(
     if is_exact {
         strategy(game, "without --exact, moves that win need far less")?;
     }
-    game.guide(position).map_err(|error| {
-        let failure = Failure::of_table(error, game.graph().vertex_count());
-        failure.advise(|| Some("pursuit solve needs less to name the winner"))
-    })
+    game.guide(position)
+        .map_err(|error| out_of_reach(error, game, "pursuit solve needs less to name the winner"))
 }
 
 fn strategy(game: &Game, advice: &str) -> Result<Strategy> {

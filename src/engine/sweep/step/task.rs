@@ -42,8 +42,7 @@ pub(super) struct Worker {
     edges: List<Edge>,
     /// Arrivals for the state step.
     queue: List<State>,
-    /// Where those of the current band start, and where those start that have not been weighed.
-    band_start: usize,
+    /// Where those start that have not been weighed.
     weighed: usize,
     arrivals: Arrivals,
     scratch: TileScratch,
@@ -58,7 +57,6 @@ impl Worker {
         Ok(Self {
             edges: board.budget.list(),
             queue: board.budget.list(),
-            band_start: 0,
             weighed: 0,
             arrivals: Arrivals::new(board)?,
             scratch: TileScratch::new(&board.budget),
@@ -97,7 +95,7 @@ impl Worker {
     fn pull<V: Vector>(&mut self, task: &mut Task, band: usize, edges: Range<usize>) -> Result<()> {
         let (board, segments) = (task.board, task.frontier.segments());
         let (first, live) = (task.bands[band].first(), board.live_blocks(&task.bands[band]));
-        (self.band_start, self.weighed) = (self.queue.len(), self.queue.len());
+        self.weighed = self.queue.len();
         let diagonal = task.frontier.diagonal;
         if diagonal.any() {
             for alice in board.layout.bands.members(board.layout.bands.of(first)) {
@@ -138,14 +136,14 @@ impl Worker {
             self.lost_column = self.lost_column.or(band.lost_column(columns, board));
         }
         self.arrivals.clear();
-        band.reserve(self.queue.len() - self.band_start, board)
+        Ok(())
     }
 
     /// Takes single states that arrive at `alice`, whose band has `live` blocks.
     #[inline(always)]
     fn add_states(&mut self, task: &mut Task, alice: u32, bobs: &[u32], live: usize) -> Result<()> {
         for bobs in bobs.chunks(WEIGHED) {
-            self.arrivals.add_states(alice, bobs, &mut self.queue, task.board)?;
+            bobs.iter().try_for_each(|&bob| self.queue.push(State { alice, bob }))?;
             if self.queue.len() >= self.weighed + WEIGHED {
                 self.arrivals.take_dense(&mut self.queue, self.weighed, live, task.board)?;
                 if self.queue.len() >= 4 * BATCH {
@@ -163,7 +161,6 @@ impl Worker {
             || settle_all(task.board, task.bands, &self.queue, &mut self.found, &mut self.meter),
         )?;
         self.queue.clear();
-        self.band_start = 0;
         Ok(())
     }
 }

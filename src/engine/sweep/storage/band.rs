@@ -153,7 +153,7 @@ impl Band {
             }
             match self.scattered.insert(state.bob, column) {
                 Ok(is_new) => break is_new,
-                Err(Full) => self.make_room(1, board)?,
+                Err(Full) => self.make_room(board)?,
             }
         };
         self.len += u64::from(is_new);
@@ -172,20 +172,9 @@ impl Band {
         tile
     }
 
-    /// Grows the hash set for about this many states at once, which is cheaper than in steps.
-    #[inline(always)]
-    pub(crate) fn reserve(&mut self, states: usize, board: &Board) -> Result<()> {
-        // Many of them may be repeats, so trust the count only so far.
-        let extra = states.min(self.scattered.len() + 8 * super::COLUMNS);
-        if self.pages.is_empty() && self.scattered.len() + extra > self.scattered.capacity() {
-            self.make_room(extra, board)?;
-        }
-        Ok(())
-    }
-
     /// Gives tiles to the blocks that have filled, or else makes the hash set larger.
     #[cold]
-    fn make_room(&mut self, extra: usize, board: &Board) -> Result<()> {
+    fn make_room(&mut self, board: &Board) -> Result<()> {
         let (fill, mut sample) = (board.tuning.tile_fill, board.budget.list());
         let step = fill.div_ceil(FILL_HITS);
         self.scattered.sample(step, |bob, _| sample.push(board.layout.blocks.of(bob) as u32))?;
@@ -195,7 +184,7 @@ impl Band {
         if !filled.is_empty() {
             return self.add_tiles(&filled, board);
         }
-        let needed = self.scattered.capacity().max(self.scattered.len() + extra);
+        let needed = self.scattered.capacity().max(self.scattered.len() + 1);
         // In a sparse game, all later levels together bring about as many states as the first.
         self.rehash(if self.scattered.len() == 0 { needed * 2 } else { needed + needed / 3 }, board)
     }
