@@ -226,7 +226,9 @@ impl Guide {
 
     fn after(&self, py: Python<'_>, ends: Vec<u32>, limits: Limits) -> PyResult<Self> {
         let guide = self.0.clone();
-        limits.run(py, move |control| guide.with(control).after(&vertices(ends)).map(Self).map_err(raised))
+        limits.run(py, move |control| {
+            guide.with(control).after(&vertices(ends)).map(Self).map_err(raised)
+        })
     }
 }
 
