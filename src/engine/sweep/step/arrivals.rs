@@ -153,6 +153,30 @@ impl Arrivals {
         Ok(())
     }
 
+    /// Adds states to the blocks that have a slot. The others go to `queue`.
+    #[inline(always)]
+    pub(super) fn add_states(
+        &mut self,
+        alice: u32,
+        bobs: &[u32],
+        queue: &mut List<State>,
+        board: &Board,
+    ) -> Result<()> {
+        let (column, blocks) = (board.layout.bands.offset(alice) % COLUMNS, board.layout.blocks);
+        let (slot_of, slots) =
+            (if self.used == 0 { &[] } else { &*self.slot_of }, &mut *self.slots);
+        for &bob in bobs {
+            match slot_of.get(blocks.of(bob)).and_then(|&slot| slots.get_mut(slot as usize)) {
+                Some(slot) => {
+                    slot.columns |= 1 << column;
+                    slot.tile[column].set(blocks.offset(bob));
+                }
+                None => queue.push(State { alice, bob })?,
+            }
+        }
+        Ok(())
+    }
+
     /// Moves the states of dense blocks out of `queue`, from `start` on. Those belong to one band,
     /// whose blocks from `live` on are outlasted.
     #[inline(always)]

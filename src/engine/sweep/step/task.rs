@@ -143,7 +143,7 @@ impl Worker {
     #[inline(always)]
     fn add_states(&mut self, task: &mut Task, alice: u32, bobs: &[u32], live: usize) -> Result<()> {
         for bobs in bobs.chunks(WEIGHED) {
-            bobs.iter().try_for_each(|&bob| self.queue.push(State { alice, bob }))?;
+            self.arrivals.add_states(alice, bobs, &mut self.queue, task.board)?;
             if self.queue.len() >= self.weighed + WEIGHED {
                 self.arrivals.take_dense(&mut self.queue, self.weighed, live, task.board)?;
                 if self.queue.len() >= 4 * BATCH {
