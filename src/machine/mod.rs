@@ -47,46 +47,37 @@ pub(crate) fn prefer_huge_pages<T>(items: &mut Vec<T>) {
 #[cfg(not(target_os = "linux"))]
 pub(crate) fn prefer_huge_pages<T>(_: &mut Vec<T>) {}
 
-/// Has the allocator return each large block to the system when it is freed, from now on. glibc
-/// otherwise learns to keep up to 64 MiB for each thread, which not even a trim releases.
-pub(crate) fn stop_keeping_freed_blocks() {
-    /// The value with which glibc begins.
-    const LARGE_BLOCK: i32 = 128 << 10;
-    set_allocator_thresholds(LARGE_BLOCK, LARGE_BLOCK);
-    release_freed_pages();
-}
-
-/// Has the next 30 MiB of this thread's heap backed by huge pages. A run of some milliseconds otherwise
-/// spends a fifth of its time on page faults.
+/// Has the next 7 MiB of this thread's heap backed by huge pages, if the allocator is glibc's. A run of some
+/// milliseconds otherwise spends a fifth of its time on page faults.
 pub(crate) fn put_heap_on_huge_pages() {
-    // These are the thresholds that glibc arrives at by itself, once it has seen a large block freed.
-    const LARGE_BLOCK: i32 = 32 << 20;
-    if set_allocator_thresholds(LARGE_BLOCK, 2 * LARGE_BLOCK) {
-        // The block is never touched, and the heap keeps its pages with their advice once it is freed.
+    // The first block gets a mapping of its own, and freeing it has glibc take smaller ones from the heap.
+    // So the heap grows by the second, and keeps those pages with their advice. Neither block is touched.
+    for bytes in [8 << 20, 7 << 20] {
         let mut block = Vec::<u8>::new();
-        if block.try_reserve_exact(30 << 20).is_ok() {
+        if block.try_reserve_exact(bytes).is_ok() {
             prefer_huge_pages(std::hint::black_box(&mut block));
         }
     }
 }
 
-/// From what size a block gets a mapping of its own, and from what size the free end of the heap is
-/// returned to the system. Returns whether the allocator has such settings.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-fn set_allocator_thresholds(own_mapping: i32, returned: i32) -> bool {
-    use std::ffi::c_int;
-    const M_TRIM_THRESHOLD: c_int = -1;
-    const M_MMAP_THRESHOLD: c_int = -3;
-    // SAFETY: this is glibc's signature. These settings only choose where later blocks come from.
-    unsafe extern "C" {
-        safe fn mallopt(setting: c_int, value: c_int) -> c_int;
+/// Has the allocator return each large block to the system when it is freed, from now on. glibc
+/// otherwise learns to keep up to 64 MiB for each thread, which not even a trim releases.
+pub(crate) fn stop_keeping_freed_blocks() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        use std::ffi::c_int;
+        const M_TRIM_THRESHOLD: c_int = -1;
+        const M_MMAP_THRESHOLD: c_int = -3;
+        /// The value with which glibc begins.
+        const LARGE_BLOCK: c_int = 128 << 10;
+        // SAFETY: this is glibc's signature. These settings only choose where later blocks come from.
+        unsafe extern "C" {
+            safe fn mallopt(setting: c_int, value: c_int) -> c_int;
+        }
+        mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK);
+        mallopt(M_TRIM_THRESHOLD, LARGE_BLOCK);
     }
-    mallopt(M_MMAP_THRESHOLD, own_mapping) == 1 && mallopt(M_TRIM_THRESHOLD, returned) == 1
-}
-
-#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-fn set_allocator_thresholds(_: i32, _: i32) -> bool {
-    false
+    release_freed_pages();
 }
 
 /// Has the allocator return the pages of freed memory to the system. Those of many small
