@@ -56,6 +56,12 @@ impl Solver {
         self.arguments.guarded(Arguments::rank_corners).map(Reply::of)
     }
 
+    /// Wherever the cop starts, the robber has a vertex of the haven that she does not cover.
+    pub(super) fn one_cop_by_haven(&mut self, _: &Shared, _: &mut OneCop) -> Result<Reply<CopWin>> {
+        let haven = self.arguments.guarded(Arguments::bare_haven)?;
+        Ok(Reply::of(haven.map(|_| CopWin::No)))
+    }
+
     pub(super) fn one_cop_by_levels(
         &mut self,
         game: &Shared,

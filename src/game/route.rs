@@ -138,6 +138,7 @@ const PLAY: &[Step<BestPlay>] = &[
 const ONE_COP: &[Step<OneCop>] = &[
     Step::silent(Solver::one_cop_by_folds),
     Step::silent(Solver::one_cop_by_ranks),
+    Step::silent(Solver::one_cop_by_haven),
     Step::silent(Solver::one_cop_by_levels).or_fail(),
 ];
 

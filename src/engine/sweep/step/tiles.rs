@@ -191,6 +191,10 @@ impl TileStep<'_> {
     fn load_successors<V: Vector>(&mut self) -> Result<()> {
         let (board, blocks) = (self.board, self.board.layout.blocks);
         let TileScratch { rows, groups, candidates, .. } = &mut *self.scratch;
+        // With candidates in most groups, finding out what they need would cost more than it saves.
+        if 2 * groups.len() >= candidates.len() {
+            (0..blocks.count()).try_for_each(|block| rows.request(block))?;
+        }
         for &group in groups.iter() {
             if rows.count() == blocks.count() {
                 break;
