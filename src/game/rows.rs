@@ -51,8 +51,12 @@ impl Solver {
         {
             return Ok(Reply::Skipped);
         }
-        let begun =
-            search.take().map_or_else(|| self.search_rows(game, goal), |own| Ok(Some(own)))?;
+        let is_worth_it =
+            |own: &RowSearch| !own.gathered.decomposition.pieces.is_lopsided(&own.run);
+        let begun = match search.take() {
+            None => self.search_rows(game, goal)?.filter(is_worth_it),
+            begun => begun,
+        };
         let Some(mut own) = begun else { return Ok(Reply::Declined(Reason::DoesNotApply)) };
         let is_done = own.advance(self.effort.steps_left(), &self.job)?;
         self.effort.least_steps = self.effort.least_steps.max(own.run.table_steps());

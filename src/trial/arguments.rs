@@ -31,6 +31,7 @@ pub(crate) fn random_limits(rng: &mut Rng) -> Limits {
         exact_steps: rng.pick(&[0, 0, 0, 3000, usual.exact_steps]),
         pieces: pieces::Tuning {
             large_piece: rng.pick(&[3, usual.pieces.large_piece, usual.pieces.large_piece]),
+            piece_share: rng.pick(&[0, 0, 0, usual.pieces.piece_share]),
             checked_table: rng.pick(&[0, 0, 0, usual.pieces.checked_table]),
             batch: rng.pick(&[1, 5, usual.pieces.batch]),
             words_an_edge: rng.pick(&[0, 0, usual.pieces.words_an_edge]),

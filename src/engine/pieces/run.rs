@@ -108,6 +108,12 @@ impl Pieces {
         Ok(Some(Run { order, done: 0, kept, expiries, idle, table_steps: 0 }))
     }
 
+    /// Whether `run` has a piece that holds so much of the graph that the whole table is likely to come sooner.
+    pub(crate) fn is_lopsided(&self, run: &Run) -> bool {
+        let widest = run.order.iter().map(|&(_, piece)| self.width(piece)).max().unwrap_or(0);
+        widest * self.tuning.piece_share > self.numbers.len()
+    }
+
     /// Goes on with `run` for about so many `steps`, and returns whether it is done.
     pub(crate) fn advance(
         &self,

@@ -18,6 +18,8 @@ pub(super) const SEARCH_STEP: u64 = 8;
 pub(crate) struct Tuning {
     /// A piece with more vertices leaves the graph to the sweep, which takes 64 states at a time.
     pub(crate) large_piece: usize,
+    /// So does a piece with over one vertex in this many, unless the question is a shard.
+    pub(crate) piece_share: usize,
     /// Up to this many vertices, a check takes the whole table and no sample.
     pub(crate) checked_table: usize,
     /// The pieces of a batch. More keep the threads busier, and more rows alive. One batch
@@ -36,6 +38,7 @@ impl Default for Tuning {
     fn default() -> Self {
         Self {
             large_piece: 4096,
+            piece_share: 8,
             checked_table: 1 << 15,
             batch: 1 << 15,
             words_an_edge: 16,
