@@ -48,7 +48,7 @@ pub(crate) fn prefer_huge_pages<T>(items: &mut Vec<T>) {
 pub(crate) fn prefer_huge_pages<T>(_: &mut Vec<T>) {}
 
 /// Has the next 7 MiB of this thread's heap backed by huge pages, if the allocator is glibc's. A run of some
-/// milliseconds otherwise spends a fifth of its time on page faults.
+/// milliseconds otherwise spends a sixth of its time on page faults.
 pub(crate) fn put_heap_on_huge_pages() {
     // The first block gets a mapping of its own, and freeing it has glibc take smaller ones from the heap.
     // So the heap grows by the second, and keeps those pages with their advice. Neither block is touched.

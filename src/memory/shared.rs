@@ -33,8 +33,8 @@ impl SharedLimit {
     }
 
     /// A limit on the whole process. On Linux, what is resident beyond the jobs' own count also
-    /// counts: the program, its stacks, and what the allocator keeps. It also sets glibc's allocator
-    /// to suit the limit.
+    /// counts: the program, its stacks, and what the allocator keeps. From 1 GiB, it also asks for
+    /// huge pages for the next few MiB of the heap.
     pub fn for_process(bytes: u64) -> Self {
         Self(Budget::for_process(bytes))
     }

@@ -35,10 +35,12 @@ impl Defence {
         let mut least = u64::from(!start.alice.contains(&start.bob));
         if field.is_safe(start.bob.0, 0) {
             race.restart(start.bob.0)?;
+            (least, walk) = field.extend(field.way_to_wait(&mut race)?)?;
             // The race arrives by shortest ways, and a Bob who must get stuck wants a longest one.
-            let by_race = field.extend(field.way_to_wait(&mut race)?)?;
-            let by_height = field.extend(budget.filled(1, start.bob.0)?)?;
-            (least, walk) = std::cmp::max_by_key(by_height, by_race, |(plies, _)| *plies);
+            if !heights.is_endless(start.bob.0) {
+                let longest = field.extend(budget.filled(1, start.bob.0)?)?;
+                (least, walk) = std::cmp::max_by_key(longest, (least, walk), |(plies, _)| *plies);
+            }
         }
         Ok(Self { distances, race, walk, least })
     }

@@ -115,7 +115,11 @@ impl Layers<'_> {
         near.retain(|&to| to != anchor);
         near.push(anchor)?;
         let is_target = |onto| distances.of(onto) == layer - drop;
-        let mut onto = self.search.find(near, is_target);
+        let mut onto = match near[..] {
+            // A leaf goes onto its only neighbour.
+            [parent, _] if self.rule == Rule::Closed => Some(parent),
+            _ => self.search.find(near, is_target),
+        };
         if onto.is_none() {
             near.retain(|&to| to == anchor || self.is_needed.contains(to));
             onto = self.search.find(near, is_target);

@@ -73,6 +73,10 @@ pub(super) fn run(run: &Run, out: &mut dyn Write) -> Result<()> {
         out,
         "  argued:   some positions of each case by each argument alone and by all in turn, with their proofs"
     )?;
+    writeln!(
+        out,
+        "  played:   on small graphs, some of those from their proofs, against the exact lengths"
+    )?;
     Ok(())
 }
 
