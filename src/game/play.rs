@@ -70,8 +70,9 @@ impl Game {
     /// Plays from `start` with the best moves of both, to the end or to the first repetition.
     ///
     /// Under the contest's rules, an escape that an argument proves needs no table. Nor does a game
-    /// of a few plies, or a capture whose bounds meet, as on trees and boards. Otherwise the part that the tokens can reach is solved. If Bob loses, the lengths
-    /// take at most 1 to 4 bytes for each pair of its vertices, and far less in a short game.
+    /// of a few plies, or a capture whose bounds meet, as on trees and boards. Otherwise the part that
+    /// the tokens can reach is solved. If Bob loses, the lengths take at most 1 to 4 bytes for each pair
+    /// of its vertices, and far less in a short game.
     pub fn line(&self, start: &Position<impl AsRef<[Vertex]>>) -> Result<Play> {
         let start = self.shared.arena.check(start)?.to_owned();
         let course = self.is_contest().then(|| self.course(BestPlay::exact(start.clone())));

@@ -85,6 +85,7 @@ mod tests {
                 options.limits = random_limits(rng);
                 (options.limits.steps_an_edge, options.limits.first_allowance) = (1 << 20, 1 << 20);
                 (options.limits.column_allowance, options.limits.pieces.checked_table) = (0, 0);
+                options.limits.pieces.piece_share = 0;
                 let oracle = solve(&graph, &Options::new().engine(Engine::Queue)).unwrap();
                 for first in [Player::Bob, Player::Alice] {
                     let game = Game::new(&graph, &Rules::new().first(first), &options).unwrap();
