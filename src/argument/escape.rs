@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::apart;
 use super::heights::HeightMap;
+use super::loss_order::LossOrder;
 use super::proof::Proof;
-use super::window::{Loss, Outcome};
+use super::window::Outcome;
 use crate::error::Result;
 use crate::graph::Search;
 use crate::memory::{Budget, List};
@@ -14,9 +15,9 @@ use crate::{Graph, Player, Position, Vertex};
 /// Each move depends on the position alone, so a play that repeats a position goes round for ever.
 pub(crate) struct Escape {
     proof: Arc<Proof>,
-    /// The losses of a window, sorted.
-    losses: List<Loss>,
-    /// The steps of his way as `[from, to]`, or the members of a window as `[vertex, place]`. Sorted.
+    /// Only for the proof of a window.
+    losses: Option<LossOrder>,
+    /// The steps of his way as `[from, to]`, sorted.
     index: List<[u32; 2]>,
 }
 
@@ -29,7 +30,7 @@ impl Escape {
     ) -> Result<Self> {
         debug_assert_eq!(proof.winner(), Player::Bob);
         let steps = |way: &[u32]| budget.collect(way.windows(2).map(|step| [step[0], step[1]]));
-        let mut sorted = budget.list();
+        let mut losses = None;
         let mut index = match &*proof {
             Proof::Colours { way, .. } | Proof::Haven { way, .. } | Proof::Phases { way, .. } => {
                 steps(way)?
@@ -40,17 +41,14 @@ impl Escape {
                     apart::lasso(graph, start, &mut reach, budget)?.as_deref().unwrap_or_default(),
                 )?
             }
-            Proof::Window(Outcome { members, is_usable, losses, .. }) => {
-                sorted = losses.try_clone()?;
-                sorted.sort_unstable();
-                let places =
-                    members.iter().zip(0..).filter(|&(_, place)| is_usable[place as usize]);
-                budget.collect(places.map(|(&vertex, place)| [vertex, place]))?
+            Proof::Window(outcome) => {
+                losses = Some(LossOrder::new(outcome)?);
+                budget.list()
             }
             _ => budget.list(),
         };
         index.sort_unstable();
-        Ok(Self { proof, losses: sorted, index })
+        Ok(Self { proof, losses, index })
     }
 
     /// Bob's move in a position that these moves have led to.
@@ -69,19 +67,18 @@ impl Escape {
             Proof::Colours { leaves, .. } if !leaves.folded.contains(bob) => {
                 moves.find(|&to| to != alice && !leaves.folded.contains(to))
             }
-            Proof::Window(Outcome { haven, .. }) => {
-                let is_safe = |to: u32, place: u32| {
-                    let mut answers = graph.forward.of(alice).iter();
-                    to != alice
-                        && answers
-                            .all(|&answer| answer != to && !is_listed(&self.losses, answer, place))
+            Proof::Window(Outcome { haven, is_usable, .. }) => {
+                let losses = self.losses.as_ref().expect("a window has its losses");
+                let is_safe = |&to: &u32| {
+                    let is_survived =
+                        |&answer: &u32| answer != to && losses.time(to, answer).is_none();
+                    heights.keeps_height(bob, to)
+                        && losses.place(to).is_some_and(|place| is_usable[place as usize])
+                        && to != alice
+                        && graph.forward.of(alice).iter().all(is_survived)
                 };
-                haven.as_ref().and_then(|haven| haven.dodge(graph, bob, alice)).or_else(|| {
-                    moves.find(|&to| {
-                        heights.keeps_height(bob, to)
-                            && self.look_up(to).is_some_and(|place| is_safe(to, place))
-                    })
-                })
+                let dodge = haven.as_ref().and_then(|haven| haven.dodge(graph, bob, alice));
+                dodge.or_else(|| moves.find(is_safe))
             }
             Proof::Heights(_) => moves.find(|&to| heights.keeps_height(bob, to)),
             _ => self.look_up(bob),
@@ -94,11 +91,4 @@ impl Escape {
         let place = self.index.binary_search_by_key(&vertex, |entry| entry[0]).ok()?;
         Some(self.index[place][1])
     }
-}
-
-fn is_listed(losses: &[Loss], alice: u32, member: u32) -> bool {
-    let key = (alice, member / 64);
-    let from = &losses[losses.partition_point(|loss| (loss.alice, loss.word) < key)..];
-    let mut same_word = from.iter().take_while(|loss| (loss.alice, loss.word) == key);
-    same_word.any(|loss| loss.members >> (member % 64) & 1 != 0)
 }

@@ -15,6 +15,7 @@ mod folding;
 mod folds;
 mod haven;
 mod heights;
+mod loss_order;
 mod proof;
 mod race;
 mod ranks;

@@ -12,6 +12,7 @@ mod pinning;
 mod search;
 mod small;
 mod small_graph;
+mod tuning;
 
 use std::time::Duration;
 

@@ -6,11 +6,11 @@
 
 use std::time::Duration;
 
-use crate::engine::Job;
-use crate::engine::team::CopSetup;
-use crate::engine::tuning::{
+use super::tuning::{
     LEAST_PATIENCE, MOST_PATIENCE, PINNED_EDGE_STEPS, SYMMETRIC_TABLE, TEAM_WORD_STEPS,
 };
+use crate::engine::Job;
+use crate::engine::team::CopSetup;
 use crate::error::{Error, Result};
 use crate::symmetry::Symmetry;
 

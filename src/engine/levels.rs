@@ -130,14 +130,20 @@ impl Observer for Recorder {
     }
 
     #[inline]
-    fn level(&mut self, level: u64, found: &Frontier, board: &Board) -> Result<ControlFlow<()>> {
+    fn level(
+        &mut self,
+        level: u64,
+        found: &Frontier,
+        focus: &Focus,
+        board: &Board,
+    ) -> Result<ControlFlow<()>> {
         // Two more must fit: one for the plain form, and one for Alice's move.
         let limit = u64::from(u32::MAX) - 2;
         if level > limit {
             return Err(Error::TooLarge { what: "plies in a game", limit });
         }
         self.meter.add(RECORD_STEPS * found.load(board).states, board.job)?;
-        found.for_each_word(board, &Focus::default(), |alice, block, bobs| {
+        found.for_each_word(board, focus, |alice, block, bobs| {
             self.add(alice, Entry { key: key(alice, block), level: level as u32, bobs })
         })?;
         Ok(ControlFlow::Continue(()))

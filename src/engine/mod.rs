@@ -29,7 +29,7 @@ pub(crate) mod small;
 mod state;
 pub(crate) mod sweep;
 pub(crate) mod team;
-pub(crate) mod tuning;
+mod tuning;
 mod winners;
 
 use std::fmt;

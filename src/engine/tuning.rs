@@ -3,8 +3,6 @@
 //! No choice changes a result. Tests lower the thresholds, so that small graphs reach each path.
 //! `docs/performance.md` has what each rule gains.
 
-use std::time::Duration;
-
 use super::line::{COLUMNS, ROWS};
 use crate::Graph;
 use crate::engine::small;
@@ -106,26 +104,6 @@ pub(super) const SETUP_STEPS: u64 = 16;
 
 /// Arrivals between two reports of progress.
 pub(super) const REPORT_EVERY: u64 = 1 << 16;
-
-/// From this many words in a table, a search for automorphisms costs little beside one for cops.
-pub(crate) const SYMMETRIC_TABLE: u64 = 1 << 14;
-
-/// The steps that a turn of the cops takes for a word of their table. Each edge from a vertex adds one,
-/// and `PINNED_EDGE_STEPS` for each cop who is pinned.
-pub(crate) const TEAM_WORD_STEPS: u64 = 8;
-pub(crate) const PINNED_EDGE_STEPS: u64 = 2;
-
-/// A search for automorphisms is given up after the time of about one turn without them, within these limits.
-pub(crate) const LEAST_PATIENCE: Duration = Duration::from_millis(250);
-pub(crate) const MOST_PATIENCE: Duration = Duration::from_secs(10);
-
-/// Before a search for cops, the local search for a dominating set gets a step for this many words of
-/// the table with no cop pinned. That is little even beside a search that pins several.
-pub(crate) const WORDS_A_SWAP_STEP: u64 = 64;
-
-/// With fewer steps than the least, that local search is not begun. The most take a fraction of a second.
-pub(crate) const LEAST_SWAP_STEPS: u64 = 1 << 14;
-pub(crate) const MOST_SWAP_STEPS: u64 = 1 << 26;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tuning {

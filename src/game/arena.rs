@@ -84,11 +84,7 @@ impl Arena {
         self.moves(Player::Bob)
     }
 
-    /// Whether the sweep can find Alice's wins: she has one token, and endless play is Bob's.
-    pub(super) fn suits_the_sweep(&self) -> bool {
-        self.rules.token_count() == 1 && self.rules.endless == Outcome::Bob
-    }
-
+    /// The moves of both players and the exits, as the sweep takes them.
     pub(super) fn sides(&self, budget: &Budget) -> Result<Sides> {
         let mut exits = None;
         if !self.rules.exits.is_empty() {

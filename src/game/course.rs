@@ -96,7 +96,8 @@ impl Question for BestPlay {
 }
 
 impl Game {
-    /// It gives nothing if only the strategy of the team engine has the moves.
+    /// The moves of the game that is `asked` for, unless only the strategy of the team engine has them.
+    /// Exact ones are kept for the next question.
     pub(super) fn course(&self, mut asked: BestPlay) -> Result<Option<Course>> {
         self.run(|solver, game| {
             let course = solver.first_answer(game, &mut asked)?;
@@ -197,7 +198,10 @@ impl Solver {
 
     /// Under other rules no argument is for Alice where there is an exit, so her wins are looked for near the starts first.
     pub(super) fn play_nearby(&mut self, game: &Shared, asked: &mut BestPlay) -> Found {
-        if game.arena.is_contest || !game.arena.suits_the_sweep() || game.verdicts.get().is_some() {
+        if game.arena.is_contest
+            || !game.arena.rules.suit_the_sweep()
+            || game.verdicts.get().is_some()
+        {
             return Ok(Reply::Skipped);
         }
         let allowance = sweep::setup_steps(game.arena.moves(Player::Bob).size());
@@ -207,7 +211,7 @@ impl Solver {
     }
 
     pub(super) fn play_escape_by_table(&mut self, game: &Shared, asked: &mut BestPlay) -> Found {
-        if asked.is_lost || !game.arena.suits_the_sweep() {
+        if asked.is_lost || !game.arena.rules.suit_the_sweep() {
             return Ok(Reply::Skipped);
         }
         self.arguments.release();
@@ -235,7 +239,7 @@ impl Solver {
     }
 
     pub(super) fn play_by_lengths(&mut self, game: &Shared, asked: &mut BestPlay) -> Found {
-        if !game.arena.suits_the_sweep() {
+        if !game.arena.rules.suit_the_sweep() {
             return Ok(Reply::Skipped);
         }
         Ok(Reply::Answered(Course::Plan(self.lengths(game, asked)?.into())))

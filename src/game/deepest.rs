@@ -71,8 +71,14 @@ struct LastLevel {
 }
 
 impl Observer for LastLevel {
-    fn level(&mut self, level: u64, found: &Frontier, board: &Board) -> Result<ControlFlow<()>> {
-        found.for_each_word(board, &Focus::default(), |alice, block, bobs| {
+    fn level(
+        &mut self,
+        level: u64,
+        found: &Frontier,
+        focus: &Focus,
+        board: &Board,
+    ) -> Result<ControlFlow<()>> {
+        found.for_each_word(board, focus, |alice, block, bobs| {
             if self.level != level {
                 self.level = level;
                 self.words.clear();

@@ -18,7 +18,7 @@ use crate::{Player, Position, Vertex};
 pub(super) struct Duel {
     sides: Sides,
     bob: Flight,
-    /// The moves that he has made of it.
+    /// How many moves Bob has made since his flight began.
     his_moves: usize,
     /// Which of her tokens wins, and how.
     hunt: Option<(usize, Hunt)>,

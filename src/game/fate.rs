@@ -41,7 +41,7 @@ impl Game {
     /// ```
     pub fn fates(&self, player: Player, tokens: &[Vertex]) -> Result<Vec<Fate>> {
         let (arena, turn, exits) = (&self.shared.arena, self.rules().first, self.rules().exits());
-        if arena.is_contest || !arena.suits_the_sweep() || self.has_quick_strategy() {
+        if arena.is_contest || !arena.rules.suit_the_sweep() || self.has_quick_strategy() {
             let fate = |value: Value| match (value.outcome, value.plies) {
                 (Outcome::Alice, Some(plies)) => Fate::Lasts(plies),
                 (Outcome::Alice, None) => Fate::HeldOff,

@@ -58,7 +58,7 @@ impl Game {
         Guide::new(self, self.shared.arena.check(position)?.to_owned(), None)
     }
 
-    /// For the contest's game.
+    /// A guide with the best moves and the exact length, whatever those cost. The rules must be the contest's.
     pub(super) fn exact_guide(&self, position: View) -> Result<Guide> {
         let course = self.course(BestPlay::exact(position.to_owned()))?;
         Ok(Guide::on(self, position.to_owned(), course.expect("the lengths give every play")))

@@ -230,7 +230,7 @@ impl Game {
 
     /// Whether the sweep finds who wins: Alice has one token, and endless play is Bob's.
     pub fn has_sweep(&self) -> bool {
-        self.shared.arena.suits_the_sweep()
+        self.shared.arena.rules.suit_the_sweep()
     }
 
     /// Where a token of `player` can go from `vertex`, in ascending order.

@@ -86,8 +86,14 @@ struct FirstComplete {
 }
 
 impl Observer for FirstComplete {
-    fn level(&mut self, level: u64, found: &Frontier, board: &Board) -> Result<ControlFlow<()>> {
-        found.for_each_word(board, &Focus::default(), |cop, _, robbers| {
+    fn level(
+        &mut self,
+        level: u64,
+        found: &Frontier,
+        focus: &Focus,
+        board: &Board,
+    ) -> Result<ControlFlow<()>> {
+        found.for_each_word(board, focus, |cop, _, robbers| {
             self.lost[cop as usize] += robbers.count_ones();
             if self.lost[cop as usize] as usize == board.vertices() {
                 let start = board.numbering.outer(cop);

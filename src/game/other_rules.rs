@@ -11,7 +11,7 @@ use super::solver::Solver;
 use super::start::Start;
 use super::step::{Question, Reply};
 use super::tuning::STEPS_A_VISIT;
-use super::{Ending, Outcome, Shared, Verdict};
+use super::{Ending, Shared, Verdict};
 use crate::argument::{Proof, race_to_exit};
 use crate::error::Result;
 use crate::memory::List;
@@ -116,10 +116,7 @@ impl Solver {
     /// Where endless play is Bob's, exits and holes only help him.
     pub(super) fn escape_without_help(&mut self, game: &Shared, start: &mut OtherStart) -> Found {
         let (arena, position) = (&game.arena, start.position.view());
-        if position.alice.len() > 1
-            || arena.rules.endless != Outcome::Bob
-            || !arena.has_all_moves(Player::Bob)
-        {
+        if !arena.rules.suit_the_sweep() || !arena.has_all_moves(Player::Bob) {
             return Ok(Reply::Skipped);
         }
         self.contest_won_by(Player::Bob, game, position.single())

@@ -54,7 +54,8 @@ impl Plan {
             let start = part.inner(start);
             let last_level = radius.map_or(u64::MAX, |radius| 2 * radius as u64 - 1);
             let recorder = Recorder::new(&job.budget);
-            let mut observer = UntilStart { recorder, focus: Focus::default(), start, last_level };
+            let mut observer =
+                UntilStart { recorder, deciding: Focus::default(), start, last_level };
             let numbering = sweep::lengths(&sides, job, &mut observer)?;
             let lengths = Lengths::new(&sides, observer.recorder.finish(numbering));
             if radius.is_none()
@@ -148,8 +149,8 @@ impl Plan {
 /// Records levels until the start has fallen, or `last_level` is done.
 struct UntilStart {
     recorder: Recorder,
-    /// The states that decide the start.
-    focus: Focus,
+    /// The states that decide the start. The recorder needs all states, so this is not the sweep's focus.
+    deciding: Focus,
     start: Position,
     last_level: u64,
 }
@@ -158,15 +159,21 @@ impl Observer for UntilStart {
     fn begin(&mut self, board: &Board) -> Result<()> {
         let Position { bob, alice, turn } = self.start;
         let columns = Some(board.columns_for(alice, turn)?);
-        self.focus = Focus { row: Some(board.numbering.inner(bob)), columns };
+        self.deciding = Focus { row: Some(board.numbering.inner(bob)), columns };
         self.recorder.begin(board)
     }
 
     #[inline]
-    fn level(&mut self, level: u64, found: &Frontier, board: &Board) -> Result<ControlFlow<()>> {
-        let _ = self.recorder.level(level, found, board)?;
+    fn level(
+        &mut self,
+        level: u64,
+        found: &Frontier,
+        focus: &Focus,
+        board: &Board,
+    ) -> Result<ControlFlow<()>> {
+        let _ = self.recorder.level(level, found, focus, board)?;
         let mut is_done = level >= self.last_level || self.start.bob == self.start.alice;
-        found.for_each_word(board, &self.focus, |_, _, _| {
+        found.for_each_word(board, &self.deciding, |_, _, _| {
             is_done = true;
             Ok(())
         })?;

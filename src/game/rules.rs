@@ -189,8 +189,13 @@ impl Rules {
         self.tokens.unwrap_or(1)
     }
 
+    /// Whether the sweep can find Alice's wins: she has one token, and endless play is Bob's.
+    pub(super) fn suit_the_sweep(&self) -> bool {
+        self.token_count() == 1 && self.endless == Outcome::Bob
+    }
+
     pub(super) fn ends_as_in_the_contest(&self) -> bool {
-        self.token_count() == 1 && self.exits.is_empty() && self.endless == Outcome::Bob
+        self.suit_the_sweep() && self.exits.is_empty()
     }
 
     /// Whether these are the contest's rules on every graph, but for who moves first.

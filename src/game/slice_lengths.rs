@@ -1,7 +1,6 @@
 //! The lengths of all games in which one player has a given start.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
 use super::{Game, Value};
 use crate::bits::ones;
@@ -34,9 +33,8 @@ impl Game {
             let values = job.budget.filled(arena.vertices, Value::of_loss(None))?;
             let mut slice = Slice { sides, player, own, turn, values, open: arena.vertices };
             slice.record(own, 0);
-            let mut watch = Watch { slice, focus: Arc::default() };
-            sweep::lengths(sides, job, &mut watch)?;
-            Ok(watch.slice.values.into_vec())
+            sweep::lengths(sides, job, &mut slice)?;
+            Ok(slice.values.into_vec())
         })
     }
 }
@@ -51,12 +49,6 @@ struct Slice<'a> {
     open: usize,
 }
 
-/// Shows a slice the states that decide it.
-struct Watch<'a> {
-    slice: Slice<'a>,
-    focus: Arc<Focus>,
-}
-
 impl Slice<'_> {
     /// Levels come in ascending order, so the first to reach a start is its length.
     fn record(&mut self, other: Vertex, plies: u64) {
@@ -69,37 +61,39 @@ impl Slice<'_> {
     }
 }
 
-impl Observer for Watch<'_> {
-    fn begin(&mut self, board: &Board) -> Result<()> {
-        let Slice { player, own, turn, .. } = self.slice;
-        self.focus = Arc::new(match player {
-            Player::Bob => Focus { row: Some(board.numbering.inner(own)), columns: None },
-            Player::Alice => Focus { row: None, columns: Some(board.columns_for(own, turn)?) },
-        });
-        Ok(())
-    }
-
-    fn focus(&self) -> Option<Arc<Focus>> {
-        Some(self.focus.clone())
+impl Observer for Slice<'_> {
+    fn focus(&self, board: &Board) -> Result<Focus> {
+        Ok(match self.player {
+            Player::Bob => Focus { row: Some(board.numbering.inner(self.own)), columns: None },
+            Player::Alice => {
+                Focus { row: None, columns: Some(board.columns_for(self.own, self.turn)?) }
+            }
+        })
     }
 
     /// The sweep shows states with Bob to move. If Alice begins, her starts are one move before those.
-    fn level(&mut self, level: u64, found: &Frontier, board: &Board) -> Result<ControlFlow<()>> {
-        let (slice, outer) = (&mut self.slice, |vertex| board.numbering.outer(vertex));
-        let (hers, plies) = (&slice.sides.alice, level + u64::from(slice.turn == Player::Alice));
-        found.for_each_word(board, &self.focus, |alice, word, bobs| {
-            match (slice.player, slice.turn) {
+    fn level(
+        &mut self,
+        level: u64,
+        found: &Frontier,
+        focus: &Focus,
+        board: &Board,
+    ) -> Result<ControlFlow<()>> {
+        let outer = |vertex| board.numbering.outer(vertex);
+        let (hers, plies) = (&self.sides.alice, level + u64::from(self.turn == Player::Alice));
+        found.for_each_word(board, focus, |alice, word, bobs| {
+            match (self.player, self.turn) {
                 (Player::Alice, _) => {
-                    ones(bobs).for_each(|bit| slice.record(outer(word * 64 + bit as u32), plies))
+                    ones(bobs).for_each(|bit| self.record(outer(word * 64 + bit as u32), plies))
                 }
-                (Player::Bob, Player::Bob) => slice.record(outer(alice), plies),
+                (Player::Bob, Player::Bob) => self.record(outer(alice), plies),
                 (Player::Bob, Player::Alice) => hers
                     .predecessors(outer(alice))
                     .iter()
-                    .for_each(|&start| slice.record(start, plies)),
+                    .for_each(|&start| self.record(start, plies)),
             }
             Ok(())
         })?;
-        Ok(if slice.open == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        Ok(if self.open == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
 }

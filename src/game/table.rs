@@ -224,7 +224,7 @@ impl Solver {
         game: &Shared,
         _: &mut TeamTable,
     ) -> Result<Reply<Verdicts>> {
-        if !game.arena.suits_the_sweep() {
+        if !game.arena.rules.suit_the_sweep() {
             return Ok(Reply::Skipped);
         }
         let table = self.sweep(&game.arena.sides(&self.job.budget)?, None, None)?;

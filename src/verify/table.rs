@@ -124,7 +124,7 @@ impl Column {
         Ok(Self {
             alices_turn: budget.zeroed(graph.vertex_count())?,
             notes: budget.zeroed(graph.vertex_count())?,
-            lost: budget.list(),
+            lost: budget.with_capacity(graph.vertex_count())?,
             threatened: budget.list(),
         })
     }
@@ -143,7 +143,7 @@ struct Checker<'a, C, E> {
 impl<C: Claim, E: Evidence> Checker<'_, C, E> {
     /// Checks all positions with Alice on `alice`, and returns how many are lost on each turn.
     fn column(&self, alice: Vertex, column: &mut Column) -> Result<[u64; 2], VerifyError> {
-        self.alices_turn(alice, column)?;
+        self.alices_turn(alice, column);
         let trapped = self.bobs_turn(alice, column)?;
         let [bobs_turn, alices_turn] = self.walks.outlasted_by(alice);
         // On a vertex of finite height, the diagonal with Bob to move is among the outlasted.
@@ -158,10 +158,8 @@ impl<C: Claim, E: Evidence> Checker<'_, C, E> {
     }
 
     /// Bob loses if he is caught, or if Alice has a move to a state with a level.
-    fn alices_turn(&self, alice: Vertex, column: &mut Column) -> Result<()> {
+    fn alices_turn(&self, alice: Vertex, column: &mut Column) {
         let (height, Column { alices_turn, lost, .. }) = (self.walks.height(alice), column);
-        // With room for all vertices, no push can fail.
-        lost.reserve_exact(alices_turn.len())?;
         let least = &mut **alices_turn;
         let mut lose = |bob: Vertex, level: u32| {
             let known = &mut least[bob.index()];
@@ -169,7 +167,7 @@ impl<C: Claim, E: Evidence> Checker<'_, C, E> {
                 *known = level.saturating_add(1).min(*known);
             } else if self.walks.height(bob) >= height {
                 *known = level.saturating_add(1);
-                _ = lost.push(bob);
+                lost.push(bob).expect("it has room for all vertices");
             }
         };
         lose(alice, 0);
@@ -177,7 +175,6 @@ impl<C: Claim, E: Evidence> Checker<'_, C, E> {
             lose(to, 0);
             self.evidence.against(to, &mut lose);
         }
-        Ok(())
     }
 
     /// Notes the losing moves of each vertex that has one. Where those are many, it is quicker to go through all.

@@ -30,15 +30,15 @@ impl Defence {
     ) -> Result<Self> {
         let distances = Distances::new(her_moves, start.alice.iter().map(|token| token.0), budget)?;
         let lead = u64::from(start.turn == Player::Alice);
-        let field = Lead { moves: his_moves, heights, distances: &distances, lead };
+        let ahead = Lead { moves: his_moves, heights, distances: &distances, lead };
         let (mut race, mut walk) = (Runner::new(his_moves.vertices(), budget)?, budget.list());
         let mut least = u64::from(!start.alice.contains(&start.bob));
-        if field.is_safe(start.bob.0, 0) {
+        if ahead.is_safe(start.bob.0, 0) {
             race.restart(start.bob.0)?;
-            (least, walk) = field.extend(field.way_to_wait(&mut race)?)?;
+            (least, walk) = ahead.extend(ahead.way_to_wait(&mut race)?)?;
             // The race arrives by shortest ways, and a Bob who must get stuck wants a longest one.
             if !heights.is_endless(start.bob.0) {
-                let longest = field.extend(budget.filled(1, start.bob.0)?)?;
+                let longest = ahead.extend(budget.filled(1, start.bob.0)?)?;
                 (least, walk) = std::cmp::max_by_key(longest, (least, walk), |(plies, _)| *plies);
             }
         }

@@ -15,12 +15,12 @@ pub(crate) use defence::Defence;
 use folds::Shadow;
 use trail::Trail;
 use twins::Merges;
-use window::Order;
 
 use super::Arguments;
 use super::corner::is_lost_at_once;
 use super::facts::or_make;
 use super::heights::HeightMap;
+use super::loss_order::LossOrder;
 use super::proof::Proof;
 use super::timing::Timing;
 use crate::error::Result;
@@ -44,7 +44,7 @@ enum Tactic {
     Shadow(Shadow),
     Trail(Trail),
     Twins(Merges),
-    Window(Order),
+    Window(LossOrder),
 }
 
 impl Arguments {
@@ -85,7 +85,7 @@ impl Arguments {
                 (Tactic::Twins(merges), plies(moves))
             }
             Proof::Window(outcome) => {
-                let order = Order::new(outcome)?;
+                let order = LossOrder::new(outcome)?;
                 let moves = order.most_moves(&graph, &heights, start, &self.budget)?;
                 (Tactic::Window(order), plies(moves))
             }

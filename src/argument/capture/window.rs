@@ -3,40 +3,12 @@
 use std::collections::BTreeMap;
 
 use crate::argument::heights::HeightMap;
-use crate::argument::window::{Loss, Outcome};
+use crate::argument::loss_order::LossOrder;
 use crate::error::Result;
-use crate::memory::{Budget, List};
+use crate::memory::Budget;
 use crate::{Graph, Player, Position};
 
-/// The order in which the losses of a window were found.
-pub(super) struct Order {
-    /// Each member as `[vertex, place]`, sorted.
-    members: List<[u32; 2]>,
-    /// Each loss with its place in the order, sorted.
-    losses: List<(Loss, u32)>,
-}
-
-impl Order {
-    pub(super) fn new(outcome: &Outcome) -> Result<Self> {
-        let budget = outcome.members.budget();
-        let mut members = budget.collect(outcome.members.iter().zip(0..).map(|(&v, i)| [v, i]))?;
-        let mut losses = budget.collect(outcome.losses.iter().copied().zip(0..))?;
-        members.sort_unstable();
-        losses.sort_unstable();
-        Ok(Self { members, losses })
-    }
-
-    /// When the position with Bob to move was found lost, if it was.
-    fn time(&self, bob: u32, alice: u32) -> Option<u32> {
-        let index = self.members.binary_search_by_key(&bob, |member| member[0]).ok()?;
-        let member = self.members[index][1];
-        let key = (alice, member / 64);
-        let first = self.losses.partition_point(|(loss, _)| (loss.alice, loss.word) < key);
-        let from = self.losses[first..].iter();
-        let mut same_word = from.take_while(|(loss, _)| (loss.alice, loss.word) == key);
-        same_word.find(|(loss, _)| loss.members >> (member % 64) & 1 != 0).map(|&(_, time)| time)
-    }
-
+impl LossOrder {
     /// One of her `moves`, after the time of the position that it leads to. There is none if Bob has
     /// dropped too far in height, and then she outlasts him.
     pub(super) fn step(&self, moves: &[u32], bob: u32) -> Option<(u32, u32)> {

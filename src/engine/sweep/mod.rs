@@ -39,13 +39,19 @@ pub(crate) trait Observer {
         Ok(())
     }
 
-    /// The states that it looks at. A level that has none of them may not be shown.
-    fn focus(&self) -> Option<Arc<Focus>> {
-        None
+    /// The states that it wants to see. A level that has none of them may not be shown.
+    fn focus(&self, _board: &Board) -> Result<Focus> {
+        Ok(Focus::default())
     }
 
-    /// A break ends the sweep, and leaves its table incomplete.
-    fn level(&mut self, level: u64, found: &Frontier, board: &Board) -> Result<ControlFlow<()>>;
+    /// It is given its own `focus` back. A break ends the sweep, and leaves its table incomplete.
+    fn level(
+        &mut self,
+        level: u64,
+        found: &Frontier,
+        focus: &Focus,
+        board: &Board,
+    ) -> Result<ControlFlow<()>>;
 }
 
 /// The steps that a sweep takes before its first level, on a graph of `size` vertices and edges.

@@ -38,9 +38,11 @@ pub(super) fn sweep<const RING: usize>(
     ring[0].diagonal.alices_turn = true;
 
     observer.iter_mut().try_for_each(|observer| observer.begin(board))?;
-    let focus = observer.as_ref().and_then(|observer| observer.focus()).unwrap_or_default();
+    let focus = observer.as_ref().map(|own| own.focus(board)).transpose()?.unwrap_or_default();
     let mut show = |level, found: &Frontier| match &mut observer {
-        Some(observer) if found.may_show(&focus, board) => observer.level(level, found, board),
+        Some(observer) if found.may_show(&focus, board) => {
+            observer.level(level, found, &focus, board)
+        }
         _ => Ok(ControlFlow::Continue(())),
     };
     let mut flow = show(0, ring[RING - 2])?;

@@ -42,7 +42,7 @@ pub(super) struct Worker {
     edges: List<Edge>,
     /// Arrivals for the state step.
     queue: List<State>,
-    /// Where those start that have not been weighed.
+    /// The place in `queue` of the first arrival that has not been weighed.
     weighed: usize,
     arrivals: Arrivals,
     scratch: TileScratch,
